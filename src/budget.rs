@@ -1,0 +1,185 @@
+//! Named limits, and the one check for time, memory and interruption that reaches the inner loops.
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use web_time::Instant;
+
+use crate::diagnostic::{Problem, codes};
+use crate::source::Span;
+
+pub const MAX_SOURCE_BYTES: usize = 10 * MEGABYTE;
+/// Brackets, blocks or values inside one another.
+pub const MAX_NESTING: usize = 200;
+/// Calls inside one another. WebAssembly cannot grow its stack, so it allows fewer.
+pub const MAX_CALL_DEPTH: usize = if cfg!(target_family = "wasm") { 400 } else { 10_000 };
+pub const MAX_LOOP_STATES: usize = 2_000_000;
+/// The size of one number, about five million digits.
+pub const MAX_NUMBER_BITS: usize = 1 << 24;
+pub const DEFAULT_MEMORY_MEGABYTES: usize = 2_000;
+pub const MEGABYTE: usize = 1_000_000;
+
+/// How much work, in rough nanoseconds, passes between looks at the clock.
+const POLL_EVERY: u64 = 200_000;
+
+codes! {
+    SOURCE_TOO_LARGE = Limit "source-too-large", "A script or post may hold 10 MB at most.", "";
+    TOO_NESTED = Limit "too-nested",
+        "Brackets, blocks and values may stand 200 deep inside one another. Name the inner parts with `let`.",
+        "loop x = [] for 300 rounds { [x] }";
+    TOO_DEEP = Limit "too-deep",
+        "A function kept calling itself. Give it a case in which it stops, or use `loop`.",
+        "fn f(n) = f(n + 1)\nf(0)";
+    TOO_LARGE = Limit "too-large",
+        "The answer needs more memory than is allowed. Use fewer dice, or raise `--max-memory`.", "1000000000d6";
+    NUMBER_TOO_LARGE = Limit "number-too-large", "One number may have about five million digits at most.", "9^9^9^9";
+    TIMED_OUT = Limit "timed-out", "The time that `--timeout` allows ran out.", "";
+    INTERRUPTED = Limit "interrupted", "The calculation was stopped, as by Ctrl-C. No definition has changed.", "";
+}
+
+/// How much time and memory one run may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The time allowed for each run. There is no limit by default.
+    pub timeout: Option<Duration>,
+    /// The memory allowed, in megabytes. It is 2,000 by default.
+    pub max_memory_megabytes: usize,
+}
+
+impl Limits {
+    /// The limits for text from someone else: 10 seconds and 512 MB.
+    pub fn for_strangers() -> Limits {
+        Limits { timeout: Some(Duration::from_secs(10)), max_memory_megabytes: 512 }
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits { timeout: None, max_memory_megabytes: DEFAULT_MEMORY_MEGABYTES }
+    }
+}
+
+/// Stops a session's run from another thread or a signal handler.
+#[derive(Clone, Debug, Default)]
+pub struct Interrupter(Arc<AtomicBool>);
+
+impl Interrupter {
+    /// Makes the run in progress end with an `interrupted` error.
+    pub fn interrupt(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub(crate) fn clear(&self) {
+        self.0.store(false, Ordering::Relaxed);
+    }
+
+    pub(crate) fn is_set(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// What the program around the engine can tell it, and wants to be told.
+#[derive(Clone, Default)]
+pub struct Host {
+    pub interrupter: Interrupter,
+    /// The bytes allocated now. Without it, only estimates guard the memory limit.
+    pub memory_in_use: Option<fn() -> usize>,
+    /// Called every so often during work, with the time since the run began.
+    pub progress: Option<Rc<dyn Fn(Duration)>>,
+}
+
+/// Why work was given up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Interrupted,
+    TimedOut(Duration),
+    /// The limit that would be passed, in megabytes.
+    TooLarge(u32),
+    NumberTooLarge,
+}
+
+impl Stop {
+    pub fn at(self, span: Span) -> Problem {
+        match self {
+            Stop::Interrupted => Problem::new(INTERRUPTED, span, "this was interrupted"),
+            Stop::TimedOut(limit) => {
+                Problem::new(TIMED_OUT, span, format!("this was not finished after {} s", limit.as_secs_f64()))
+                    .advise("use fewer dice or states, or allow more time with `--timeout`")
+            }
+            Stop::TooLarge(limit) => {
+                Problem::new(TOO_LARGE, span, format!("this needs more than the {limit} MB of memory allowed"))
+                    .advise("use fewer dice or states, or allow more memory with `--max-memory`")
+            }
+            Stop::NumberTooLarge => {
+                Problem::new(NUMBER_TOO_LARGE, span, "this number would have more than five million digits")
+            }
+        }
+    }
+}
+
+/// What one run may still use.
+pub struct Budget {
+    limits: Limits,
+    host: Host,
+    started: Instant,
+    until_poll: Cell<u64>,
+}
+
+impl Budget {
+    pub fn new(limits: Limits, host: Host) -> Budget {
+        Budget { limits, host, started: Instant::now(), until_poll: Cell::new(POLL_EVERY) }
+    }
+
+    /// Accounts for work, in rough nanoseconds. It is cheap enough for any inner loop.
+    #[inline]
+    pub fn spend(&self, work: usize) -> Result<(), Stop> {
+        match self.until_poll.get().checked_sub(work as u64) {
+            Some(left) => {
+                self.until_poll.set(left);
+                Ok(())
+            }
+            None => self.poll(),
+        }
+    }
+
+    /// Refuses an allocation before it is made. The size is a float so that estimates cannot overflow.
+    #[inline]
+    pub fn reserve(&self, bytes: f64) -> Result<(), Stop> {
+        if bytes < 4096.0 { Ok(()) } else { self.check_memory(bytes) }
+    }
+
+    fn check_memory(&self, bytes: f64) -> Result<(), Stop> {
+        let in_use = self.host.memory_in_use.map_or(0, |measure| measure());
+        let limit = self.limits.max_memory_megabytes;
+        if bytes + in_use as f64 <= limit as f64 * MEGABYTE as f64 {
+            return Ok(());
+        }
+        Err(Stop::TooLarge(u32::try_from(limit).unwrap_or(u32::MAX)))
+    }
+
+    #[cold]
+    fn poll(&self) -> Result<(), Stop> {
+        if self.host.interrupter.is_set() {
+            return Err(Stop::Interrupted);
+        }
+        let elapsed = self.started.elapsed();
+        if let Some(limit) = self.limits.timeout.filter(|&limit| elapsed > limit) {
+            return Err(Stop::TimedOut(limit));
+        }
+        if let Some(progress) = &self.host.progress {
+            progress(elapsed);
+        }
+        self.until_poll.set(POLL_EVERY);
+        self.check_memory(0.0)
+    }
+}
+
+impl Default for Budget {
+    fn default() -> Budget {
+        Budget::new(Limits::default(), Host::default())
+    }
+}

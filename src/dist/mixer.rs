@@ -1,0 +1,86 @@
+//! Adds up weighted outcomes whose denominators differ.
+
+use std::hash::Hash;
+
+use dashu_base::BitTest;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::{Table, Weight, gcd};
+use crate::budget::{Budget, Stop};
+
+/// Collects a mixture, merging equal outcomes and keeping them in the order they first came.
+/// Shares are relative: the finished table is rescaled to whatever was added.
+pub struct Mixer<T> {
+    weights: IndexMap<T, Weight, FxBuildHasher>,
+    /// A common multiple of every denominator so far. Each stored weight is a share times this.
+    scale: Weight,
+}
+
+impl<T> Default for Mixer<T> {
+    fn default() -> Mixer<T> {
+        Mixer { weights: IndexMap::default(), scale: Weight::ONE }
+    }
+}
+
+impl<T: Hash + Eq> Mixer<T> {
+    /// Adds one outcome with a whole share.
+    pub fn add(&mut self, outcome: T, share: &Weight, budget: &Budget) -> Result<(), Stop> {
+        let weight = if self.scale.is_one() { share.clone() } else { share * &self.scale };
+        self.put(outcome, weight, budget)
+    }
+
+    /// Adds one outcome with the share `share / over`.
+    pub fn add_part(&mut self, outcome: T, share: &Weight, over: &Weight, budget: &Budget) -> Result<(), Stop> {
+        self.add_all([(outcome, &Weight::ONE)], share, over, budget)
+    }
+
+    /// Adds each outcome with the share `weight * share / over`.
+    pub fn add_all<'a>(
+        &mut self,
+        entries: impl IntoIterator<Item = (T, &'a Weight)>,
+        share: &Weight,
+        over: &Weight,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
+        let factor = self.make_room_for(over, budget)? * share;
+        entries.into_iter().try_for_each(|(outcome, weight)| self.put(outcome, weight * &factor, budget))
+    }
+
+    /// The mixture, which is empty if nothing was added.
+    pub fn finish(self) -> Table<T> {
+        Table::new(self.weights)
+    }
+
+    /// Makes the scale a multiple of `over`, and gives their quotient.
+    fn make_room_for(&mut self, over: &Weight, budget: &Budget) -> Result<Weight, Stop> {
+        if *over == self.scale {
+            return Ok(Weight::ONE);
+        }
+        let common = gcd(&self.scale, over);
+        let quotient = &self.scale / &common;
+        if common != *over {
+            let growth = over / common;
+            budget.reserve(self.weights.len() as f64 * (growth.bit_len() / 8) as f64)?;
+            self.scale *= &growth;
+            for weight in self.weights.values_mut() {
+                budget.spend(20 + weight.bit_len())?;
+                *weight *= &growth;
+            }
+        }
+        Ok(quotient)
+    }
+
+    fn put(&mut self, outcome: T, weight: Weight, budget: &Budget) -> Result<(), Stop> {
+        if weight.is_zero() {
+            return Ok(());
+        }
+        budget.spend(40 + weight.bit_len())?;
+        if self.weights.len() == self.weights.capacity() {
+            let each = size_of::<T>() + size_of::<Weight>() + 24 + weight.bit_len() / 16;
+            budget.reserve(2.0 * self.weights.len() as f64 * each as f64)?;
+        }
+        *self.weights.entry(outcome).or_default() += weight;
+        Ok(())
+    }
+}

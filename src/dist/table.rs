@@ -1,0 +1,68 @@
+//! A distribution over any kind of outcome, as a plain list.
+
+use std::sync::Arc;
+
+use super::{Chance, Weight};
+
+/// Distinct outcomes, each with a weight above zero. The weights add up to `total`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Table<T> {
+    outcomes: Vec<T>,
+    /// Shared, because they can be large and relabelling the outcomes leaves them as they are.
+    weights: Arc<[Weight]>,
+    total: Weight,
+}
+
+impl<T> Table<T> {
+    /// The caller vouches for distinct outcomes, no zero weight, and the total.
+    pub fn from_parts(outcomes: Vec<T>, weights: Arc<[Weight]>, total: Weight) -> Table<T> {
+        debug_assert_eq!(outcomes.len(), weights.len());
+        Table { outcomes, weights, total }
+    }
+
+    /// From distinct outcomes, leaving out those of weight zero. It is empty if they all are.
+    pub fn new(entries: impl IntoIterator<Item = (T, Weight)>) -> Table<T> {
+        let (outcomes, weights): (Vec<T>, Vec<Weight>) =
+            entries.into_iter().filter(|(_, weight)| !weight.is_zero()).unzip();
+        let total = weights.iter().sum();
+        Table { outcomes, weights: weights.into(), total }
+    }
+
+    pub fn certain(outcome: T) -> Table<T> {
+        Table { outcomes: vec![outcome], weights: Arc::new([Weight::ONE]), total: Weight::ONE }
+    }
+
+    pub fn len(&self) -> usize {
+        self.outcomes.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.outcomes.is_empty()
+    }
+
+    pub fn outcomes(&self) -> &[T] {
+        &self.outcomes
+    }
+
+    pub fn weights(&self) -> &Arc<[Weight]> {
+        &self.weights
+    }
+
+    pub fn total(&self) -> &Weight {
+        &self.total
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (&T, &Weight)> + ExactSizeIterator + Clone {
+        self.outcomes.iter().zip(self.weights.iter())
+    }
+
+    /// The same weights under new outcomes, which must be distinct too.
+    pub fn relabel<U>(&self, outcomes: Vec<U>) -> Table<U> {
+        Table::from_parts(outcomes, self.weights.clone(), self.total.clone())
+    }
+
+    pub fn chance_that(&self, mut holds: impl FnMut(&T) -> bool) -> Chance {
+        let yes = self.iter().filter(|(outcome, _)| holds(outcome)).map(|(_, weight)| weight).sum();
+        Chance { yes, total: self.total.clone() }
+    }
+}

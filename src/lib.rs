@@ -1,0 +1,12 @@
+//! Exact odds for tabletop games.
+
+mod budget;
+mod diagnostic;
+mod dist;
+mod report;
+mod source;
+mod syntax;
+
+pub use budget::{Interrupter, Limits};
+pub use diagnostic::Kind;
+pub use report::{Answer, Body, Diagnostic, Explanation, Fix, Group, Outcome, Place, Report, Roll, Sample};

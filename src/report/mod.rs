@@ -1,0 +1,148 @@
+//! What a run gives back, as data: the answers and the diagnostics.
+
+mod diagnostic;
+mod outcome;
+mod roll;
+
+use num_rational::BigRational;
+
+pub use diagnostic::{Diagnostic, Fix, Place};
+pub use outcome::Outcome;
+pub use roll::Roll;
+
+/// The answers and diagnostics of one run. Answers from before an error are kept.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Report {
+    /// What the script showed, in order.
+    pub answers: Vec<Answer>,
+    /// Its errors and warnings.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Report {
+    /// Whether any diagnostic is more than a warning.
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+}
+
+/// One thing that a script showed.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The title that the script gave it; in a group, also a field's name or a sweep's label.
+    pub title: Option<String>,
+    /// The expression as it was written.
+    pub source: String,
+    /// The line on which it starts, counting from 1.
+    pub line: usize,
+    /// False if an endless tail was cut or a root was rounded. A note then says so.
+    pub exact: bool,
+    /// What a reader should know about it.
+    pub notes: Vec<String>,
+    /// The answer itself.
+    pub body: Body,
+    /// The columns asked for after `with`.
+    pub(crate) columns: Vec<Column>,
+}
+
+/// The kinds of answer.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Body {
+    /// A plain number.
+    Number(BigRational),
+    /// The probability of something that is true or false.
+    Chance(BigRational),
+    /// Outcomes with their chances.
+    Roll(Roll),
+    /// Anything else that is certain.
+    Value(Outcome),
+    /// A `compare`, or a list or record with a roll in it.
+    Group(Group),
+    /// How an expression was read.
+    Explain(Explanation),
+    /// Random draws.
+    Sample(Sample),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Column {
+    Chance,
+    AtLeast,
+    AtMost,
+    Exact,
+    Ways,
+}
+
+/// Several answers that belong together.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Group {
+    /// The answers. In a sweep, the first `for` is outermost and the compared items innermost.
+    pub items: Vec<Answer>,
+    pub(crate) layout: Layout,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Layout {
+    /// A list or record.
+    Parts,
+    /// A wargame library's record: `hits`, `wounds` and `unsaved` (which `allocate` leaves out),
+    /// then `dealt`, `damage`, `wasted` and `slain`. Each item is a roll or a number.
+    Attack,
+    /// `compare` without `for`. For exactly two rolls of numbers it says which is higher how often.
+    Compare(Option<Box<Contest>>),
+    /// `compare` with `for`: an axis for each clause, and how many items are compared at each point.
+    /// There are no axes where an inner clause's values depend on an outer one.
+    Sweep { axes: Vec<Axis>, series: usize },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Contest {
+    pub first_higher: BigRational,
+    pub equal: BigRational,
+    pub second_higher: BigRational,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Axis {
+    /// The pattern after `for`, as written.
+    pub name: String,
+    pub values: Vec<Outcome>,
+}
+
+/// The answer to `explain`.
+#[derive(Clone, Debug)]
+pub struct Explanation {
+    /// The expression with brackets around each of its parts.
+    pub(crate) reading: String,
+    pub(crate) steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Step {
+    pub source: String,
+    /// Whether the step is a chance, so that its mean is a probability.
+    pub is_chance: bool,
+    /// Nothing for a chart or function, or where the outcomes are not numbers.
+    pub mean: Option<BigRational>,
+    pub running_mean: Option<BigRational>,
+}
+
+/// The answer to `sample`.
+#[derive(Clone, Debug)]
+pub struct Sample {
+    /// How many were drawn, or nothing for the single draw of `sample x`.
+    pub(crate) size: Option<u64>,
+    /// The outcomes that came up, in display order.
+    pub(crate) draws: Vec<Draw>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Draw {
+    pub value: Outcome,
+    pub count: u64,
+    pub chance: BigRational,
+}

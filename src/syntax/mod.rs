@@ -1,0 +1,3 @@
+//! Text to tokens to a syntax tree.
+
+pub mod ast;
