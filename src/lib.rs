@@ -1,8 +1,11 @@
 //! Exact odds for tabletop games.
 
 mod budget;
+#[cfg(feature = "cli")]
+mod cli;
 mod diagnostic;
 mod dist;
+mod render;
 mod report;
 mod source;
 mod syntax;

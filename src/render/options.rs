@@ -1,0 +1,40 @@
+//! What a reader can choose about the output.
+
+/// How results are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Format {
+    Text,
+    Markdown,
+    Bbcode,
+    Html,
+    Csv,
+    Json,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Options {
+    /// Decimal places, where the reader wants other than the usual.
+    pub digits: Option<usize>,
+    /// Whether figures come as fractions too, however long.
+    pub exact: bool,
+    /// Whether long tables keep every row.
+    pub all: bool,
+    pub ascii: bool,
+    pub color: bool,
+    /// The columns that text may fill.
+    pub width: usize,
+}
+
+impl Options {
+    /// The decimal places of percentages and means.
+    pub fn places(&self) -> usize {
+        self.digits.unwrap_or(2)
+    }
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options { digits: None, exact: false, all: false, ascii: false, color: false, width: 80 }
+    }
+}
