@@ -15,33 +15,39 @@ const MAX_WHOLE_DIGITS: isize = 21;
 /// A number with more zeros than this after its point is written with an exponent.
 const MAX_LEADING_ZEROS: isize = 5;
 
-/// A number on its way to being printed. It is not in lowest terms, which is slow to find for large weights.
+/// A number on its way to being printed. It need not be in lowest terms, which is slow to find for large weights.
 #[derive(Clone, Debug)]
 pub struct Figure {
     is_negative: bool,
     numerator: Weight,
     denominator: Weight,
+    is_in_lowest_terms: bool,
 }
 
 impl From<&BigRational> for Figure {
     fn from(number: &BigRational) -> Figure {
         let size = |whole: &num_bigint::BigInt| Weight::from_le_bytes(&whole.magnitude().to_bytes_le());
         let is_negative = number.numer().sign() == num_bigint::Sign::Minus;
-        Figure { is_negative, numerator: size(number.numer()), denominator: size(number.denom()) }
+        Figure {
+            is_negative,
+            numerator: size(number.numer()),
+            denominator: size(number.denom()),
+            is_in_lowest_terms: true,
+        }
     }
 }
 
 impl From<&Fraction> for Figure {
     fn from(number: &Fraction) -> Figure {
         let (numerator, denominator) = (number.numerator().unsigned_abs(), number.denominator().clone());
-        Figure { is_negative: number.sign() == Sign::Negative, numerator, denominator }
+        Figure { is_negative: number.sign() == Sign::Negative, numerator, denominator, is_in_lowest_terms: true }
     }
 }
 
 impl Figure {
     /// `weight` ways out of `total`.
     pub fn ratio(weight: &Weight, total: &Weight) -> Figure {
-        Figure { is_negative: false, numerator: weight.clone(), denominator: total.clone() }
+        Figure { is_negative: false, numerator: weight.clone(), denominator: total.clone(), is_in_lowest_terms: false }
     }
 
     pub fn is_zero(&self) -> bool {
@@ -55,6 +61,11 @@ impl Figure {
     /// Whether it lies strictly between 0 and 1.
     pub fn is_proper(&self) -> bool {
         !self.is_negative && !self.is_zero() && self.numerator < self.denominator
+    }
+
+    /// Whether it lies from 0 to 1, ends included.
+    pub fn could_be_chance(&self) -> bool {
+        !self.is_negative && self.numerator <= self.denominator
     }
 
     /// Whether that many decimal places hold all of it.
@@ -71,7 +82,7 @@ impl Figure {
     pub fn square_root(&self) -> Figure {
         let places = MAX_PLACES + 10 + self.denominator.bit_len().saturating_sub(self.numerator.bit_len()) / 6;
         let scaled = &self.numerator * ten_to(2 * places) / &self.denominator;
-        Figure { is_negative: false, numerator: scaled.sqrt(), denominator: ten_to(places) }
+        Figure::ratio(&scaled.sqrt(), &ten_to(places))
     }
 
     /// The nearest float. It is always finite: what is too large gives the largest there is.
@@ -86,7 +97,22 @@ impl Figure {
 
     /// In lowest terms, however long: `-7/2`, `3`.
     pub fn fraction(&self) -> String {
-        format!("{}{}", self.sign(), lowest_terms(&self.numerator, &self.denominator))
+        match self.is_in_lowest_terms {
+            true if self.denominator.is_one() => format!("{}{}", self.sign(), self.numerator),
+            true => format!("{}{}/{}", self.sign(), self.numerator, self.denominator),
+            false => format!("{}{}", self.sign(), lowest_terms(&self.numerator, &self.denominator)),
+        }
+    }
+
+    /// The fraction, if it has at most that many characters.
+    pub fn fraction_within(&self, length: usize) -> Option<String> {
+        let is_hopeless = self.is_in_lowest_terms && self.numerator.bit_len() + self.denominator.bit_len() > 4 * length;
+        if is_hopeless { None } else { Some(self.fraction()).filter(|fraction| fraction.len() <= length) }
+    }
+
+    /// Its size as a share of another's, which is not zero.
+    pub fn over(&self, other: &Figure) -> Figure {
+        Figure::ratio(&(&self.numerator * &other.denominator), &(&self.denominator * &other.numerator))
     }
 
     /// With that many decimal places: `3.50`. What would round to zero keeps two significant
@@ -154,7 +180,12 @@ impl Figure {
 
     fn times_ten_to(&self, power: isize) -> Figure {
         let (up, down) = (ten_to(power.max(0) as usize), ten_to((-power).max(0) as usize));
-        Figure { numerator: &self.numerator * up, denominator: &self.denominator * down, ..*self }
+        Figure {
+            numerator: &self.numerator * up,
+            denominator: &self.denominator * down,
+            is_in_lowest_terms: false,
+            ..*self
+        }
     }
 
     fn rounded(&self) -> Weight {
@@ -162,7 +193,7 @@ impl Figure {
     }
 
     /// The power of ten of the first digit of a figure that is not zero.
-    fn exponent(&self) -> isize {
+    pub fn exponent(&self) -> isize {
         let bits = self.numerator.bit_len() as f64 - self.denominator.bit_len() as f64;
         let low_guess = ((bits - 1.0) * std::f64::consts::LOG10_2).floor() as isize - 1;
         let scaled = self.times_ten_to(-low_guess);

@@ -31,6 +31,16 @@ impl Options {
     pub fn places(&self) -> usize {
         self.digits.unwrap_or(2)
     }
+
+    /// What stands between the facts on one line.
+    pub fn separator(&self) -> &'static str {
+        if self.ascii { ", " } else { " · " }
+    }
+
+    /// What stands for text that is left out.
+    pub fn ellipsis(&self) -> &'static str {
+        if self.ascii { "..." } else { "…" }
+    }
 }
 
 impl Default for Options {

@@ -1,0 +1,190 @@
+//! A report as one JSON object. Fields may be added here, but never changed.
+
+use num_rational::BigRational;
+use serde::{Serialize, Serializer};
+
+use super::figures::Figure;
+use crate::report::{Answer, Body, Diagnostic, Layout, Outcome, Roll};
+
+const VERSION: u32 = 1;
+
+pub fn json(answers: &[Answer], diagnostics: &[Diagnostic]) -> String {
+    let report = JsonReport {
+        version: VERSION,
+        results: answers.iter().map(JsonResult::new).collect(),
+        diagnostics: diagnostics.iter().map(JsonDiagnostic::new).collect(),
+    };
+    let mut text = serde_json::to_string(&report).expect("every key is a string");
+    // JSON allows the upper control characters as they are, but a terminal may obey them.
+    let is_control = |character| matches!(character, '\u{7f}'..='\u{9f}');
+    if text.contains(is_control) {
+        for control in ('\u{7f}'..='\u{9f}').filter(|&character| is_control(character)) {
+            text = text.replace(control, &format!("\\u{:04x}", u32::from(control)));
+        }
+    }
+    text + "\n"
+}
+
+#[derive(Serialize)]
+struct JsonReport<'a> {
+    version: u32,
+    results: Vec<JsonResult<'a>>,
+    diagnostics: Vec<JsonDiagnostic<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonResult<'a> {
+    kind: &'static str,
+    title: Option<&'a str>,
+    source: &'a str,
+    line: usize,
+    exact: bool,
+    notes: &'a [String],
+    #[serde(flatten)]
+    body: JsonBody<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum JsonBody<'a> {
+    Value {
+        value: String,
+    },
+    Roll {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        mean: Option<String>,
+        #[serde(serialize_with = "each_outcome")]
+        outcomes: &'a Roll,
+    },
+    Group {
+        items: Vec<JsonResult<'a>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        contest: Option<JsonContest>,
+    },
+    Explain {
+        reading: &'a str,
+        steps: Vec<JsonStep<'a>>,
+    },
+    Sample {
+        draws: Vec<JsonDraw>,
+    },
+}
+
+#[derive(Serialize)]
+struct JsonOutcome {
+    value: String,
+    chance: String,
+    percent: f64,
+}
+
+#[derive(Serialize)]
+struct JsonContest {
+    first_higher: String,
+    equal: String,
+    second_higher: String,
+}
+
+#[derive(Serialize)]
+struct JsonStep<'a> {
+    source: &'a str,
+    mean: Option<String>,
+    running_mean: Option<String>,
+}
+
+#[derive(Serialize)]
+struct JsonDraw {
+    value: String,
+    count: u64,
+    chance: String,
+}
+
+#[derive(Serialize)]
+struct JsonDiagnostic<'a> {
+    severity: &'static str,
+    kind: &'static str,
+    code: &'static str,
+    message: &'a str,
+    hint: Option<&'a str>,
+    file: &'a str,
+    line: usize,
+    column: usize,
+    start: usize,
+    end: usize,
+}
+
+fn exact(number: &BigRational) -> String {
+    Figure::from(number).fraction()
+}
+
+fn printed(outcome: &Outcome) -> String {
+    outcome.as_number().map_or_else(|| outcome.to_string(), exact)
+}
+
+/// One at a time, since the fractions of a large roll would fill memory twice over.
+fn each_outcome<S: Serializer>(roll: &&Roll, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(roll.table.iter().map(|(outcome, weight)| {
+        let chance = Figure::ratio(weight, roll.table.total());
+        JsonOutcome { value: printed(outcome), chance: chance.fraction(), percent: chance.in_percent().to_f64() }
+    }))
+}
+
+impl<'a> JsonResult<'a> {
+    fn new(answer: &'a Answer) -> JsonResult<'a> {
+        let (kind, body) = match &answer.body {
+            Body::Number(number) => ("number", JsonBody::Value { value: exact(number) }),
+            Body::Chance(chance) => ("chance", JsonBody::Value { value: exact(chance) }),
+            Body::Value(value) => ("value", JsonBody::Value { value: printed(value) }),
+            Body::Roll(roll) => {
+                let mean = roll.moments.as_ref().map(|(mean, _)| Figure::from(mean).fraction());
+                ("roll", JsonBody::Roll { mean, outcomes: roll })
+            }
+            Body::Group(group) => {
+                let contest = match &group.layout {
+                    Layout::Compare(Some(contest)) => Some(JsonContest {
+                        first_higher: exact(&contest.first_higher),
+                        equal: exact(&contest.equal),
+                        second_higher: exact(&contest.second_higher),
+                    }),
+                    _ => None,
+                };
+                ("group", JsonBody::Group { items: group.items.iter().map(JsonResult::new).collect(), contest })
+            }
+            Body::Explain(explanation) => {
+                let steps = explanation.steps.iter().map(|step| JsonStep {
+                    source: &step.source,
+                    mean: step.mean.as_ref().map(exact),
+                    running_mean: step.running_mean.as_ref().map(exact),
+                });
+                ("explain", JsonBody::Explain { reading: &explanation.reading, steps: steps.collect() })
+            }
+            Body::Sample(sample) => {
+                let draws = sample.draws.iter().map(|draw| JsonDraw {
+                    value: printed(&draw.value),
+                    count: draw.count,
+                    chance: exact(&draw.chance),
+                });
+                ("sample", JsonBody::Sample { draws: draws.collect() })
+            }
+        };
+        let Answer { title, source, line, exact, notes, .. } = answer;
+        JsonResult { kind, title: title.as_deref(), source, line: *line, exact: *exact, notes, body }
+    }
+}
+
+impl<'a> JsonDiagnostic<'a> {
+    fn new(diagnostic: &'a Diagnostic) -> JsonDiagnostic<'a> {
+        let place = &diagnostic.place;
+        JsonDiagnostic {
+            severity: if diagnostic.is_error() { "error" } else { "warning" },
+            kind: diagnostic.kind.name(),
+            code: diagnostic.code,
+            message: &diagnostic.message,
+            hint: diagnostic.hint.as_deref(),
+            file: place.file(),
+            line: place.line(),
+            column: place.column(),
+            start: place.range().start,
+            end: place.range().end,
+        }
+    }
+}

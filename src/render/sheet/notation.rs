@@ -1,0 +1,86 @@
+//! How the figures in a sheet are written.
+
+use crate::render::Options;
+use crate::render::figures::{Figure, grouped};
+use crate::report::Outcome;
+
+/// As many significant digits as a spreadsheet keeps.
+const DATA_DIGITS: usize = 15;
+/// The longest fraction that names a row.
+const LONGEST_LABEL: usize = 30;
+
+#[derive(Clone, Copy)]
+pub struct Notation {
+    pub options: Options,
+    /// For a spreadsheet: every row, and plain numbers with no marks.
+    pub is_data: bool,
+}
+
+impl Notation {
+    pub fn for_reading(options: &Options) -> Notation {
+        Notation { options: *options, is_data: false }
+    }
+
+    pub fn for_data(options: &Options) -> Notation {
+        Notation { options: Options { all: true, ..*options }, is_data: true }
+    }
+
+    pub(super) fn chance(self, chance: &Figure) -> String {
+        match self.options.digits {
+            _ if !self.is_data => chance.percent(self.options.places()),
+            // As many places as the percentage would have, unless they make it look certain.
+            Some(places) if !chance.percent(places).starts_with('>') => chance.decimal(places + 2),
+            _ => self.datum(chance),
+        }
+    }
+
+    /// A mean or spread, with the places that line up in a column.
+    pub(super) fn measure(self, measure: &Figure) -> String {
+        if self.is_data && self.options.digits.is_none() {
+            self.datum(measure)
+        } else {
+            measure.decimal(self.options.places())
+        }
+    }
+
+    pub(super) fn datum(self, figure: &Figure) -> String {
+        let text = figure.significant(DATA_DIGITS);
+        if figure.is_proper() && text == "1" { format!("0.{}", "9".repeat(DATA_DIGITS)) } else { text }
+    }
+
+    /// Marks a figure that comes from a cut tail or a rounded root.
+    pub(super) fn marked(self, text: String, is_exact: bool) -> String {
+        match (is_exact || self.is_data, self.options.ascii) {
+            (true, _) => text,
+            (false, true) => format!("~{text}"),
+            (false, false) => format!("≈{text}"),
+        }
+    }
+
+    /// A chance that stands outside a roll's table. After a cut, even 0 and 1 are in doubt.
+    pub(super) fn marked_chance(self, chance: &Figure, is_exact: bool) -> String {
+        let is_in_doubt = !is_exact && !self.is_data && chance.is_whole();
+        self.marked(if is_in_doubt { chance.percent(0) } else { self.chance(chance) }, is_exact)
+    }
+
+    pub(super) fn count(self, count: u64) -> String {
+        if self.is_data { count.to_string() } else { grouped(&count.to_string()) }
+    }
+
+    pub(super) fn outcome(self, outcome: &Outcome) -> String {
+        let Some(number) = outcome.as_number().map(Figure::from) else { return outcome.to_string() };
+        if self.options.exact {
+            number.fraction()
+        } else if self.is_data && !number.is_whole() {
+            // A spreadsheet would take 7/2 for a date.
+            self.datum(&number)
+        } else {
+            number.fraction_within(LONGEST_LABEL).unwrap_or_else(|| number.significant(DATA_DIGITS))
+        }
+    }
+
+    /// `3..7`, or just `3` when the ends are the same.
+    pub(super) fn span(self, low: &Outcome, high: &Outcome) -> String {
+        if low == high { self.outcome(low) } else { format!("{}..{}", self.outcome(low), self.outcome(high)) }
+    }
+}

@@ -1,0 +1,116 @@
+//! The table of one roll, or of several side by side, and a roll's summary.
+
+use super::bands::{Bands, quantiles};
+use super::{Block, Fact, Heading, Notation, Table, fact};
+use crate::dist::{Weight, gcd};
+use crate::render::figures::Figure;
+use crate::report::{Answer, Column, Roll};
+
+pub fn blocks(roll: &Roll, answer: &Answer, notation: Notation) -> Vec<Block> {
+    let mut blocks = table(&[(String::new(), roll)], &answer.columns, notation);
+    let facts = summary(roll, answer.exact, notation);
+    if !facts.is_empty() {
+        blocks.insert(1, Block::Facts(facts));
+    }
+    blocks
+}
+
+/// The mean and spread of a roll of numbers, and nothing for any other.
+pub fn summary(roll: &Roll, is_exact: bool, notation: Notation) -> Vec<Fact> {
+    let Some((mean, variance)) = &roll.moments else { return Vec::new() };
+    let table = &roll.table;
+    let places = quantiles(table.weights().iter(), table.total(), [(1, 20), (1, 2), (19, 20)]);
+    let [low, median, high] = places.map(|place| &table.outcomes()[place]);
+    let measure = |figure: Figure| notation.marked(notation.measure(&figure), is_exact);
+    let mut facts = vec![
+        fact("mean", measure(mean.into())),
+        fact("sd", measure(Figure::from(variance).square_root())),
+        fact("median", notation.outcome(median)),
+        fact("90% within", notation.span(low, high)),
+    ];
+    if notation.options.exact {
+        facts.push(fact("exact mean", notation.marked(Figure::from(mean).fraction(), is_exact)));
+    }
+    facts
+}
+
+/// The table of the named rolls, and then what has to be said about it.
+pub fn table(named: &[(String, &Roll)], asked: &[Column], notation: Notation) -> Vec<Block> {
+    let rolls: Vec<&Roll> = named.iter().map(|(_, roll)| *roll).collect();
+    let columns = columns(asked, rolls.iter().all(|roll| roll.moments.is_some()), notation);
+    let bands = Bands::new(&rolls, notation);
+    let mut table = Table {
+        columns: vec![Heading::labels(if notation.is_data { "outcome" } else { "" }, &bands.labels)],
+        rows: bands.labels.iter().map(|label| vec![label.clone()]).collect(),
+        bars: Vec::new(),
+    };
+    let mut totals_of_ways = Vec::new();
+    for (index, (name, roll)) in named.iter().enumerate() {
+        table.columns.extend(columns.iter().map(|&column| match (named.len(), columns.as_slice()) {
+            (1, _) => Heading::figures(column_name(column)),
+            (_, [Column::Chance]) => Heading::figures(name),
+            _ => Heading::figures(column_name(column)).under(index, name),
+        }));
+        let total = roll.table.total();
+        let one_way = if columns.contains(&Column::Ways) { common_factor(roll) } else { Weight::ONE };
+        let mut below = Weight::ZERO;
+        for (row, weight) in table.rows.iter_mut().zip(bands.weights(index, roll)) {
+            let chance = Figure::ratio(&weight, total);
+            row.extend(columns.iter().map(|column| match column {
+                Column::Chance => notation.chance(&chance),
+                Column::AtLeast => notation.chance(&Figure::ratio(&(total - &below), total)),
+                Column::AtMost => notation.chance(&Figure::ratio(&(&below + &weight), total)),
+                Column::Exact => chance.fraction(),
+                Column::Ways => (&weight / &one_way).to_string(),
+            }));
+            if named.len() == 1 {
+                table.bars.push(chance.to_f64());
+            }
+            below += weight;
+        }
+        if columns.contains(&Column::Ways) {
+            totals_of_ways.push(fact(format!("{name} ways out of").trim_start(), (total / one_way).to_string()));
+        }
+    }
+    let ways = (!totals_of_ways.is_empty()).then_some(Block::Facts(totals_of_ways));
+    let grouping = bands.grouped.map(|count| grouping_note(count, notation));
+    std::iter::once(Block::Table(table)).chain(ways).chain(grouping).collect()
+}
+
+pub fn grouping_note(outcomes: usize, notation: Notation) -> Block {
+    Block::Note(format!("rows are grouped; --all lists all {} outcomes", notation.count(outcomes as u64)))
+}
+
+fn columns(asked: &[Column], are_numbers: bool, notation: Notation) -> Vec<Column> {
+    let mut columns = match asked {
+        [] if are_numbers => vec![Column::Chance, Column::AtLeast],
+        [] => vec![Column::Chance],
+        _ => asked.to_vec(),
+    };
+    if notation.options.exact && !columns.contains(&Column::Exact) {
+        columns.push(Column::Exact);
+    }
+    columns
+}
+
+fn column_name(column: Column) -> &'static str {
+    match column {
+        Column::Chance => "chance",
+        Column::AtLeast => "at least",
+        Column::AtMost => "at most",
+        Column::Exact => "exact",
+        Column::Ways => "ways",
+    }
+}
+
+/// What divides every weight, so that dividing by it puts them over their lowest common denominator.
+fn common_factor(roll: &Roll) -> Weight {
+    let mut factor = Weight::ZERO;
+    for weight in roll.table.weights().iter() {
+        factor = gcd(&factor, weight);
+        if factor.is_one() {
+            break;
+        }
+    }
+    factor
+}

@@ -1,0 +1,139 @@
+//! Answers that stand alone: a number, a chance, a value, an explanation and a sample.
+
+use super::bands::likeliest;
+use super::lineup::{mean, reads_as_chances};
+use super::roll::grouping_note;
+use super::{Block, Fact, Heading, Notation, Table, fact};
+use crate::dist::{Fraction, from_rational};
+use crate::render::Options;
+use crate::render::figures::{Figure, grouped};
+use crate::report::{Answer, Body, Explanation, Layout, Outcome, Sample, Step};
+
+const LONGEST_FRACTION: usize = 24;
+const LONGEST_WHOLE_NUMBER: usize = 320;
+/// The places of a decimal that stands alone.
+const LONE_PLACES: usize = 4;
+/// A chance below this is easier to feel as "1 in 216".
+const RARE: f64 = 0.05;
+
+/// An answer as a few characters in a sentence: `27.78%`, or a roll's mean.
+pub fn inline(answer: &Answer, options: &Options) -> Option<String> {
+    let (notation, places) = (Notation::for_reading(options), options.places());
+    let text = match &answer.body {
+        Body::Value(value) => value.to_string(),
+        Body::Sample(Sample { size: None, draws }) => draws.first()?.value.to_string(),
+        Body::Group(group) if matches!(group.layout, Layout::Attack) => return inline(group.items.last()?, options),
+        _ => match mean(answer)? {
+            figure if options.exact && answer.exact => figure.fraction(),
+            figure if !reads_as_chances(&[answer]) => figure.short_decimal(places),
+            figure if figure.is_whole() => figure.percent(0),
+            figure => figure.telling_percent(places),
+        },
+    };
+    Some(notation.marked(text, answer.exact))
+}
+
+pub fn number(number: &Figure, is_exact: bool, notation: Notation) -> Vec<Block> {
+    let forms = forms(number, is_exact, notation);
+    let is_cut_short = forms.iter().all(|(name, _)| name != "exact") && is_exact && number.is_whole();
+    let note = || Block::Note(format!("--exact shows all {} digits", notation.count(number.exponent() as u64 + 1)));
+    std::iter::once(Block::Forms(forms)).chain(is_cut_short.then(note)).collect()
+}
+
+pub fn chance(chance: &Figure, is_exact: bool, notation: Notation) -> Vec<Block> {
+    if chance.is_whole() && !notation.is_data {
+        let text = match is_exact {
+            true => format!("{} ({})", !chance.is_zero(), chance.percent(0)),
+            false => notation.marked_chance(chance, false),
+        };
+        return vec![Block::Forms(vec![fact("chance", text)])];
+    }
+    let mut forms = forms(chance, is_exact, notation);
+    if !notation.is_data {
+        // The percentage is what a player came for.
+        forms.rotate_right(1);
+        if chance.to_f64() < RARE {
+            let tries = chance.reciprocal().significant(3);
+            let tries = if tries.contains(['.', 'e']) { tries } else { grouped(&tries) };
+            forms.push(fact("odds", format!("1 in {tries}")));
+        }
+    }
+    vec![Block::Forms(forms)]
+}
+
+/// The fraction if it is short, the decimal, and the percentage if it is between 0 and 1.
+fn forms(number: &Figure, is_exact: bool, notation: Notation) -> Vec<Fact> {
+    let Options { digits, exact, .. } = notation.options;
+    let fraction = match (exact, is_exact) {
+        (true, _) => Some(number.fraction()),
+        (false, true) => {
+            number.fraction_within(if number.is_whole() { LONGEST_WHOLE_NUMBER } else { LONGEST_FRACTION })
+        }
+        (false, false) => None,
+    };
+    let decimal = match digits {
+        None if notation.is_data => notation.datum(number),
+        None if number.is_proper() => number.significant(LONE_PLACES),
+        _ => number.short_decimal(digits.unwrap_or(LONE_PLACES)),
+    };
+    let looks_certain = number.is_proper() && decimal.trim_end_matches(['0', '.']) == "1";
+    let adds_nothing = number.is_whole() && fraction.is_some();
+    let decimal = (!looks_certain && !adds_nothing).then_some(decimal);
+    let wants_percent = number.is_proper() && (looks_certain || !notation.is_data);
+    let percent = wants_percent.then(|| number.telling_percent(notation.options.places()));
+    let named = [("exact", fraction), ("decimal", decimal), ("percent", percent)].into_iter();
+    named.filter_map(|(name, text)| Some(fact(name, notation.marked(text?, is_exact)))).collect()
+}
+
+pub fn value(value: &Outcome) -> Vec<Block> {
+    vec![Block::Forms(vec![fact("value", value.to_string())])]
+}
+
+pub fn explanation(explanation: &Explanation, is_exact: bool, notation: Notation) -> Vec<Block> {
+    let has_fractions = is_exact && !notation.is_data;
+    let cell = |figure: Option<Figure>, is_chance: bool| {
+        let Some(figure) = figure else { return String::new() };
+        let text = if is_chance { notation.chance(&figure) } else { notation.measure(&figure) };
+        let longest = if notation.options.exact { usize::MAX / 4 } else { LONGEST_FRACTION / 2 };
+        match figure.fraction_within(longest).filter(|_| has_fractions && !figure.is_whole()) {
+            Some(fraction) => format!("{fraction} = {text}"),
+            None => notation.marked(text, is_exact),
+        }
+    };
+    let row = |step: &Step| {
+        let (own, running) = (step.mean.as_ref().map(Figure::from), step.running_mean.as_ref().map(Figure::from));
+        vec![step.source.clone(), cell(own, step.is_chance), cell(running, false)]
+    };
+    let table = Table {
+        columns: vec![Heading::words("step"), Heading::figures("on its own"), Heading::figures("mean so far")],
+        rows: explanation.steps.iter().map(row).collect(),
+        bars: Vec::new(),
+    };
+    let reading = Block::Facts(vec![fact("read as", explanation.reading.clone())]);
+    std::iter::once(reading).chain((!table.rows.is_empty()).then_some(Block::Table(table))).collect()
+}
+
+pub fn sample(sample: &Sample, notation: Notation) -> Vec<Block> {
+    let Some(size) = sample.size else { return sample.draws.iter().flat_map(|draw| value(&draw.value)).collect() };
+    let is_kept = likeliest(sample.draws.iter().map(|draw| draw.count), notation);
+    let kept = sample.draws.iter().zip(&is_kept).filter(|(_, is_kept)| **is_kept);
+    let mut tallies: Vec<(String, u64, Fraction)> =
+        kept.map(|(draw, _)| (notation.outcome(&draw.value), draw.count, from_rational(&draw.chance))).collect();
+    let heading = Heading::labels(if notation.is_data { "outcome" } else { "" }, tallies.iter().map(|tally| &tally.0));
+    let is_grouped = tallies.len() < sample.draws.len();
+    if is_grouped {
+        let count = size - tallies.iter().map(|(_, count, _)| count).sum::<u64>();
+        let chance = tallies.iter().fold(Fraction::ONE, |rest, (_, _, chance)| rest - chance);
+        tallies.push(("all others".to_owned(), count, chance));
+    }
+    let mut table = Table { columns: vec![heading], ..Table::default() };
+    table.columns.extend(["drawn", "share", "chance"].map(Heading::figures));
+    for (label, count, chance) in tallies {
+        let share = notation.chance(&Figure::ratio(&count.into(), &size.into()));
+        table.rows.push(vec![label, notation.count(count), share, notation.chance(&Figure::from(&chance))]);
+        table.bars.push(count as f64);
+    }
+    let mut blocks = vec![Block::Table(table), Block::Facts(vec![fact("draws", notation.count(size))])];
+    blocks.extend(is_grouped.then(|| grouping_note(sample.draws.len(), notation)));
+    blocks
+}

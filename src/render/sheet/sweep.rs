@@ -1,0 +1,121 @@
+//! `compare` with `for`: a row for each point, or a grid for two clauses.
+
+use super::lineup::{cells, exact_cells, is_figure, labelled, lineup};
+use super::{Block, Heading, Notation, Table, name_of, stacked};
+use crate::report::{Answer, Axis, Outcome};
+
+/// A longer value, such as a weapon's whole profile, is called by the name inside it.
+const LONGEST_VALUE: usize = 24;
+
+pub fn blocks(items: &[Answer], axes: &[Axis], series: usize, notation: Notation) -> Vec<Block> {
+    if items.is_empty() {
+        return vec![Block::Note("there is nothing to compare".to_owned())];
+    }
+    let points = axes.iter().map(|axis| axis.values.len()).product::<usize>();
+    let axes = if points * series == items.len() { axes } else { &[] };
+    let each_series: Vec<Vec<&Answer>> =
+        (0..series).map(|first| items.iter().skip(first).step_by(series).collect()).collect();
+    match axes {
+        [rows, columns] if items.iter().all(is_figure) => {
+            let grids = each_series.iter().flat_map(|answers| {
+                let caption = (series > 1).then(|| Block::Caption(series_name(answers)));
+                caption.into_iter().chain([Block::Table(grid(answers, rows, columns, notation))])
+            });
+            return grids.collect();
+        }
+        [_, ..] if series > 1 => {
+            if let Some(table) = side_by_side(&each_series, notation) {
+                return vec![Block::Table(labelled(table, &axis_names(axes), &point_labels(axes, notation)))];
+            }
+        }
+        _ => {}
+    }
+    let (heading, labels) = item_labels(items, axes, series, notation);
+    match lineup(&items.iter().collect::<Vec<_>>(), notation) {
+        Some(table) => vec![Block::Table(labelled(table, &heading, &labels))],
+        None if heading.is_empty() => stacked(items, &labels, notation),
+        None => {
+            stacked(items, &labels.iter().map(|label| format!("{heading} = {label}")).collect::<Vec<_>>(), notation)
+        }
+    }
+}
+
+fn grid(answers: &[&Answer], rows: &Axis, columns: &Axis, notation: Notation) -> Table {
+    let cells = if notation.options.exact { exact_cells(answers, notation) } else { cells(answers, notation) };
+    let heading = |value| Heading::figures(&value_label(value, notation)).under(0, &columns.name);
+    let table = Table {
+        columns: columns.values.iter().map(heading).collect(),
+        rows: cells.chunks(columns.values.len()).map(<[String]>::to_vec).collect(),
+        bars: Vec::new(),
+    };
+    labelled(table, &rows.name, &point_labels(std::slice::from_ref(rows), notation))
+}
+
+/// The columns of each series next to one another.
+fn side_by_side(each_series: &[Vec<&Answer>], notation: Notation) -> Option<Table> {
+    let mut table = Table { rows: vec![Vec::new(); each_series[0].len()], ..Table::default() };
+    for (index, answers) in each_series.iter().enumerate() {
+        let (own, name) = (lineup(answers, notation)?, series_name(answers));
+        match own.columns.as_slice() {
+            [only] => table.columns.push(Heading { name, ..only.clone() }),
+            several => table.columns.extend(several.iter().map(|heading| match &heading.group {
+                Some((_, group)) => heading.clone().under(index, &format!("{name} ({group})")),
+                None => heading.clone().under(index, &name),
+            })),
+        }
+        table.rows.iter_mut().zip(own.rows).for_each(|(row, cells)| row.extend(cells));
+    }
+    Some(table)
+}
+
+/// The words that all its titles share, such as `axe` from `axe S3` and `axe S4`, or else its expression.
+fn series_name(answers: &[&Answer]) -> String {
+    let titles: Vec<&str> = answers.iter().map(|answer| answer.title.as_deref().unwrap_or_default()).collect();
+    let is_in_all = |word: &&str| titles.iter().all(|title| title.split_whitespace().any(|other| other == *word));
+    let shared = titles[0].split_whitespace().filter(is_in_all).collect::<Vec<_>>().join(" ");
+    // The labels of untitled points, such as `s = 3`, say nothing about the series.
+    if shared.contains(char::is_alphanumeric) && !shared.contains('=') {
+        shared.trim_end_matches([',', ':']).to_owned()
+    } else {
+        answers[0].source.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// The heading and the label of each item: its own title where titles tell the items apart, or else its point.
+fn item_labels(items: &[Answer], axes: &[Axis], series: usize, notation: Notation) -> (String, Vec<String>) {
+    let names: Vec<String> = items.iter().map(name_of).collect();
+    if axes.is_empty() || names.iter().collect::<rustc_hash::FxHashSet<_>>().len() == names.len() {
+        return (String::new(), names);
+    }
+    let points = point_labels(axes, notation);
+    let label = |(index, name): (usize, &String)| match series {
+        1 => points[index].clone(),
+        _ => format!("{}: {name}", points[index / series]),
+    };
+    (axis_names(axes), names.iter().enumerate().map(label).collect())
+}
+
+fn axis_names(axes: &[Axis]) -> String {
+    axes.iter().map(|axis| axis.name.as_str()).collect::<Vec<_>>().join(", ")
+}
+
+/// The values at each point, the first axis outermost.
+fn point_labels(axes: &[Axis], notation: Notation) -> Vec<String> {
+    let labels = |axis: &Axis| axis.values.iter().map(|value| value_label(value, notation)).collect::<Vec<_>>();
+    let crossed = |outer: Vec<String>, inner: Vec<String>| {
+        outer.iter().flat_map(|outer| inner.iter().map(move |inner| format!("{outer}, {inner}"))).collect()
+    };
+    axes.iter().map(labels).reduce(crossed).unwrap_or_default()
+}
+
+fn value_label(value: &Outcome, notation: Notation) -> String {
+    let first = match value {
+        Outcome::Tuple(parts) | Outcome::List(parts) => parts.first(),
+        Outcome::Record(fields) => fields.first().map(|(_, part)| part),
+        _ => None,
+    };
+    match (notation.outcome(value), first) {
+        (whole, Some(Outcome::Symbol(name))) if whole.len() > LONGEST_VALUE => name.clone(),
+        (whole, _) => whole,
+    }
+}
