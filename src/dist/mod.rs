@@ -1,11 +1,24 @@
 //! The mathematics: whole-number weights over one denominator. It knows nothing of the language.
 
+mod chain;
 mod chance;
+mod compose;
+mod factor;
+mod ints;
+mod large;
 mod mixer;
+mod poly;
+mod pool;
 mod table;
+#[cfg(test)]
+mod tests;
 mod weight;
+mod words;
 
+pub use chain::{Chain, Stuck};
 pub use chance::Chance;
+pub use ints::Ints;
 pub use mixer::Mixer;
+pub use pool::Pool;
 pub use table::Table;
-pub use weight::{Fraction, Weight, from_rational, gcd, lcm, lowest_terms, to_big_int, to_rational};
+pub use weight::{Fraction, Weight, common_factor, from_rational, gcd, lcm, lowest_terms, to_big_int, to_rational};

@@ -2,7 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Chance, Weight};
+use super::large::length;
+use super::{Chance, Weight, common_factor};
+
+/// A total of more words than this is not worth an uninterruptible search for a common divisor.
+const CHEAP_TO_REDUCE: usize = 64;
 
 /// Distinct outcomes, each with a weight above zero. The weights add up to `total`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -59,6 +63,29 @@ impl<T> Table<T> {
     /// The same weights under new outcomes, which must be distinct too.
     pub fn relabel<U>(&self, outcomes: Vec<U>) -> Table<U> {
         Table::from_parts(outcomes, self.weights.clone(), self.total.clone())
+    }
+
+    /// The same in ascending order.
+    pub fn sorted(&self) -> Table<T>
+    where
+        T: Ord + Clone,
+    {
+        let mut entries: Vec<(&T, &Weight)> = self.iter().collect();
+        entries.sort_unstable_by_key(|entry| entry.0);
+        let weights = entries.iter().map(|entry| entry.1.clone()).collect();
+        Table::from_parts(entries.iter().map(|entry| entry.0.clone()).collect(), weights, self.total.clone())
+    }
+
+    /// The same with smaller weights, if they have a common divisor that is cheap to find.
+    pub fn cheaply_reduced(&self) -> Option<Table<T>>
+    where
+        T: Clone,
+    {
+        let common = (length(&self.total) <= CHEAP_TO_REDUCE).then(|| common_factor(self.weights.iter()))?;
+        (common > Weight::ONE).then(|| {
+            let weights = self.weights.iter().map(|weight| weight / &common).collect();
+            Table::from_parts(self.outcomes.clone(), weights, &self.total / &common)
+        })
     }
 
     pub fn chance_that(&self, mut holds: impl FnMut(&T) -> bool) -> Chance {

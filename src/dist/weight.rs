@@ -15,6 +15,18 @@ pub fn gcd(a: &Weight, b: &Weight) -> Weight {
     if a.is_zero() { b.clone() } else { a.gcd(b) }
 }
 
+/// The greatest divisor of all the weights: 0 if there are none.
+pub fn common_factor<'a>(weights: impl IntoIterator<Item = &'a Weight>) -> Weight {
+    let mut common = Weight::ZERO;
+    for weight in weights {
+        common = gcd(&common, weight);
+        if common.is_one() {
+            break;
+        }
+    }
+    common
+}
+
 pub fn lcm(a: &Weight, b: &Weight) -> Weight {
     if a == b { a.clone() } else { a / gcd(a, b) * b }
 }

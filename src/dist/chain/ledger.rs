@@ -1,0 +1,115 @@
+//! Chances over one common denominator that grows, each brought up to date only when it is used.
+
+use dashu_int::Word;
+
+use crate::budget::{Budget, Stop};
+use crate::dist::large::{check_bits, length, log2, product, reserve_table};
+use crate::dist::words::{Tally, product_cost};
+use crate::dist::{Table, Weight};
+
+pub struct Ledger<'a> {
+    /// Each amount, with how many growths it has had.
+    accounts: Vec<(Tally, usize)>,
+    open: usize,
+    growths: Vec<Growth>,
+    bits: f64,
+    budget: &'a Budget,
+}
+
+struct Growth {
+    factor: Weight,
+    /// The product of the factors from this one up to `until`.
+    onward: Weight,
+    until: usize,
+}
+
+impl<'a> Ledger<'a> {
+    pub fn new(accounts: usize, budget: &'a Budget) -> Result<Ledger<'a>, Stop> {
+        reserve_table(accounts as f64, 0.0, budget)?;
+        Ok(Ledger { accounts: vec![Default::default(); accounts], open: 0, growths: Vec::new(), bits: 0.0, budget })
+    }
+
+    pub fn open_up_to(&mut self, accounts: usize) -> Result<(), Stop> {
+        reserve_table(2.0 * accounts as f64, 0.0, self.budget)?;
+        self.accounts.resize_with(accounts, Default::default);
+        Ok(())
+    }
+
+    /// Multiplies the denominator, and so every amount.
+    pub fn grow(&mut self, factor: Weight) -> Result<(), Stop> {
+        if factor.is_one() {
+            return Ok(());
+        }
+        self.bits += log2(&factor);
+        check_bits(self.bits)?;
+        self.growths.push(Growth { factor, onward: Weight::ONE, until: self.growths.len() });
+        reserve_table(self.open as f64, self.bits, self.budget)
+    }
+
+    /// Adds `a * b`, which is not zero.
+    #[inline]
+    pub fn add(&mut self, account: usize, a: &[Word], b: &[Word]) -> Result<(), Stop> {
+        self.budget.spend(product_cost(a.len(), b.len()))?;
+        let (amount, growths) = &mut self.accounts[account];
+        if amount.is_untouched() {
+            *growths = self.growths.len();
+            self.open += 1;
+            if self.open.is_multiple_of(1024) {
+                reserve_table(self.open as f64, self.bits, self.budget)?;
+            }
+        } else if *growths != self.growths.len() {
+            self.catch_up(account)?;
+        }
+        self.accounts[account].0.add_product(a, b);
+        Ok(())
+    }
+
+    /// Empties an account.
+    pub fn take(&mut self, account: usize) -> Result<Weight, Stop> {
+        if self.accounts[account].0.is_untouched() {
+            return Ok(Weight::ZERO);
+        }
+        if self.accounts[account].1 != self.growths.len() {
+            self.catch_up(account)?;
+        }
+        self.open -= 1;
+        Ok(std::mem::take(&mut self.accounts[account].0).weight())
+    }
+
+    fn catch_up(&mut self, account: usize) -> Result<(), Stop> {
+        let (old, since) = std::mem::take(&mut self.accounts[account]);
+        let now = self.growths.len();
+        let mut onward = std::mem::take(&mut self.growths[since].onward);
+        let mut until = self.growths[since].until;
+        while until < now {
+            let later = &self.growths[until];
+            let (factor, reach) =
+                if later.until > until { (&later.onward, later.until) } else { (&later.factor, until + 1) };
+            (onward, until) = (product(&onward, factor, self.budget)?, reach);
+        }
+        self.budget.spend(product_cost(old.words().len(), length(&onward)))?;
+        self.accounts[account].0.add_product(old.words(), onward.as_words());
+        self.accounts[account].1 = now;
+        (self.growths[since].onward, self.growths[since].until) = (onward, now);
+        Ok(())
+    }
+
+    /// What the accounts from `first` on hold, numbered from 0.
+    pub fn finish(mut self, first: usize) -> Result<Table<u32>, Stop> {
+        let mut open: Vec<usize> =
+            (first..self.accounts.len()).filter(|&at| !self.accounts[at].0.is_untouched()).collect();
+        reserve_table(open.len() as f64, self.bits, self.budget)?;
+        // From the newest to the oldest, the missing factor only grows.
+        open.sort_by_key(|&account| std::cmp::Reverse(self.accounts[account].1));
+        let (mut missing, mut entries) = (Weight::ONE, Vec::with_capacity(open.len()));
+        for account in open {
+            let (amount, since) = std::mem::take(&mut self.accounts[account]);
+            for growth in self.growths.drain(since..) {
+                missing = product(&missing, &growth.factor, self.budget)?;
+            }
+            entries.push(((account - first) as u32, product(&amount.weight(), &missing, self.budget)?));
+        }
+        entries.sort_unstable_by_key(|entry| entry.0);
+        Ok(Table::new(entries))
+    }
+}

@@ -1,0 +1,119 @@
+//! Chooses, by estimated cost, how a product of powers is multiplied out.
+
+use super::{Factor, recurrence, size_of_all};
+use crate::budget::{Budget, Stop};
+use crate::dist::Table;
+use crate::dist::large::small_gcd;
+use crate::dist::poly::{Poly, multiply};
+
+/// Below this many nanoseconds, planning would take longer than the work.
+const TRIVIAL: f64 = 3000.0;
+
+/// Factors that are multiplied out together.
+pub enum Group {
+    /// By one recurrence, with every step divided by `stride`.
+    Recurrent {
+        factors: Vec<Factor>,
+        stride: i64,
+    },
+    Squared(Factor),
+    /// One roll after another, which suits few and scattered outcomes.
+    Stepwise(Factor),
+}
+
+impl Group {
+    fn recurrent(mut factors: Vec<Factor>) -> (Group, f64) {
+        let stride = factors.iter().fold(0, |stride, factor| small_gcd(stride, factor.step));
+        factors.iter_mut().for_each(|factor| factor.step /= stride);
+        let cost = recurrence::cost(&factors);
+        (Group::Recurrent { factors, stride }, cost)
+    }
+
+    /// The best way to raise one factor, and its cost.
+    fn alone(factor: &Factor) -> (Group, f64) {
+        if factor.times == 1 {
+            return (Group::Stepwise(factor.clone()), 0.0);
+        }
+        let base = factor.base.size();
+        let half = base.power(factor.times.div_ceil(2));
+        let squared = 1.5 * half.product_cost(half);
+        let stepwise = (factor.times - 1) as f64 * half.product_cost(base);
+        let mut best = match squared < stepwise {
+            true => (Group::Squared(factor.clone()), squared),
+            false => (Group::Stepwise(factor.clone()), stepwise),
+        };
+        if best.1 > TRIVIAL {
+            let recurrent = Group::recurrent(vec![factor.clone()]);
+            best = if recurrent.1 < best.1 { recurrent } else { best };
+        }
+        best
+    }
+
+    pub fn factors(&self) -> Vec<Factor> {
+        match self {
+            Group::Recurrent { factors, stride } => {
+                factors.iter().map(|factor| Factor { step: factor.step * stride, ..factor.clone() }).collect()
+            }
+            Group::Squared(factor) | Group::Stepwise(factor) => vec![factor.clone()],
+        }
+    }
+
+    pub fn expand(&self, budget: &Budget) -> Result<Poly, Stop> {
+        match self {
+            Group::Recurrent { factors, stride: 1 } => recurrence::expand(factors, budget),
+            Group::Recurrent { factors, stride } => {
+                Ok(recurrence::expand(factors, budget)?.mapped(|outcome| outcome * stride))
+            }
+            Group::Stepwise(factor) if factor.times == 1 => factor.single(budget),
+            Group::Stepwise(factor) => {
+                let single = factor.single(budget)?;
+                (1..factor.times).try_fold(single.clone(), |sum, _| multiply(&sum, &single, budget))
+            }
+            Group::Squared(factor) => {
+                let single = factor.single(budget)?;
+                (0..factor.times.ilog2()).rev().try_fold(single.clone(), |sum, bit| {
+                    let doubled = multiply(&sum, &sum, budget)?;
+                    if factor.times >> bit & 1 == 1 { multiply(&doubled, &single, budget) } else { Ok(doubled) }
+                })
+            }
+        }
+    }
+}
+
+/// Lets factors share a recurrence wherever that is cheaper than multiplying their results.
+pub fn groups(factors: &[Factor], budget: &Budget) -> Result<Vec<Group>, Stop> {
+    let mut by_times: Vec<&Factor> = factors.iter().collect();
+    by_times.sort_by_key(|factor| std::cmp::Reverse(factor.times));
+    let mut groups: Vec<(Group, f64)> = Vec::new();
+    for factor in by_times {
+        budget.spend(1000 + 100 * factor.base.size().terms.min(1e6) as usize)?;
+        let alone = Group::alone(factor);
+        if let Some((last @ Group::Recurrent { .. }, cost)) = groups.last_mut() {
+            let mut members = last.factors();
+            let apart = *cost + alone.1 + size_of_all(&members).product_cost(factor.size());
+            members.push(factor.clone());
+            let together = Group::recurrent(members);
+            if factor.times > 1 && together.1 < apart {
+                (*last, *cost) = together;
+                continue;
+            }
+        }
+        groups.push(alone);
+    }
+    Ok(groups.into_iter().map(|(group, _)| group).collect())
+}
+
+pub fn expand(factors: &[Factor], budget: &Budget) -> Result<Poly, Stop> {
+    if let [factor @ Factor { times: 1, .. }] = factors {
+        return factor.single(budget);
+    }
+    size_of_all(factors).reserve(budget)?;
+    let mut parts = groups(factors, budget)?.iter().map(|group| group.expand(budget)).collect::<Result<Vec<_>, _>>()?;
+    // The two shortest go first, so that the long products are few.
+    loop {
+        parts.sort_by_key(|part| std::cmp::Reverse(part.len()));
+        let shortest = parts.pop().unwrap_or_else(|| Table::certain(0));
+        let Some(next) = parts.pop() else { return Ok(shortest) };
+        parts.push(multiply(&next, &shortest, budget)?);
+    }
+}

@@ -1,0 +1,53 @@
+use std::iter::{repeat_n, repeat_with};
+
+use fastrand::Rng;
+
+use super::{Factor, Group, expand, recurrence, size_of_all};
+use crate::budget::Budget;
+use crate::dist::poly::Poly;
+use crate::dist::tests::{any_die, for_seeds, plain_product};
+use crate::dist::{Table, Weight};
+
+fn any_factor(rng: &mut Rng) -> Factor {
+    let die = repeat_with(|| any_die(rng, 22)).find(|die| die.len() > 1 && die.most() < 1000).unwrap();
+    let factor = Factor { step: rng.i64(1..4), times: rng.u64(1..6), ..Factor::of(&die) };
+    if rng.bool() { factor.flip() } else { factor }
+}
+
+fn plainly(factors: &[Factor], budget: &Budget) -> Poly {
+    let rolls = factors.iter().flat_map(|factor| repeat_n(factor.single(budget).unwrap(), factor.times as usize));
+    rolls.fold(Table::certain(0), |sum, roll| plain_product(&sum, &roll))
+}
+
+#[test]
+fn every_way_to_raise_gives_the_plain_power() {
+    for_seeds(150, |rng, budget| {
+        let factor = any_factor(rng);
+        let recurrent = Group::Recurrent { factors: vec![Factor { step: 1, ..factor.clone() }], stride: factor.step };
+        let expected = Ok(plainly(std::slice::from_ref(&factor), budget));
+        for group in [recurrent, Group::Squared(factor.clone()), Group::Stepwise(factor)] {
+            assert_eq!(group.expand(budget), expected);
+        }
+    });
+}
+
+#[test]
+fn one_recurrence_serves_a_product_of_powers() {
+    for_seeds(60, |rng, budget| {
+        let factors: Vec<Factor> = (0..rng.usize(2..4)).map(|_| any_factor(rng)).collect();
+        let expected = plainly(&factors, budget);
+        assert!(size_of_all(&factors).terms >= expected.len() as f64 - 0.01);
+        assert_eq!(recurrence::expand(&factors, budget).unwrap(), expected);
+        assert_eq!(expand(&factors, budget).unwrap(), expected);
+    });
+}
+
+#[test]
+fn an_exploding_die_is_written_in_few_terms() {
+    let faces = (1..=66).filter(|face| face % 6 != 0 || *face == 66);
+    let die = Table::new(faces.map(|face: i64| (face, Weight::from(6u8).pow(10 - (face as usize - 1) / 6))));
+    let factor = Factor::of(&die);
+    let quotient = factor.base.quotient().unwrap();
+    assert_eq!(quotient.below.len(), 2);
+    assert!(quotient.above.0.len() <= 6);
+}
