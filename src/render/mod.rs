@@ -10,6 +10,7 @@ mod json;
 mod markup;
 mod options;
 pub mod paint;
+pub mod plot;
 mod sheet;
 mod text;
 pub mod wrap;

@@ -1,0 +1,78 @@
+//! The one figure that stands for an answer, and exact numbers as places on an axis.
+
+use super::heading;
+use crate::render::figures::Figure;
+use crate::render::plot::panel::{Amount, Measure, extent};
+use crate::render::{Options, inline};
+use crate::report::{Answer, Body, Layout, Outcome};
+
+pub const PLACES: usize = 2;
+/// Sums and differences of floats stay finite up to here.
+const LARGEST_SIZE: f64 = 1e300;
+
+pub fn amount(figure: &Figure, is_chance: bool) -> Amount {
+    let label = if is_chance { figure.percent(PLACES) } else { figure.short_decimal(PLACES) };
+    Amount { size: figure.to_f64().clamp(-LARGEST_SIZE, LARGEST_SIZE), label }
+}
+
+/// A chance, or a plain number that text shows as one.
+pub fn is_chance(answer: &Answer) -> bool {
+    could_be_chance(answer) && inline(answer, &Options::default()).is_some_and(|text| text.ends_with('%'))
+}
+
+fn could_be_chance(answer: &Answer) -> bool {
+    matches!(&answer.body, Body::Number(number) | Body::Chance(number) if Figure::from(number).could_be_chance())
+}
+
+/// The stages of an attack, in order.
+pub fn stages(answer: &Answer) -> Option<&[Answer]> {
+    match &answer.body {
+        Body::Group(group) if matches!(group.layout, Layout::Attack) => Some(&group.items),
+        _ => None,
+    }
+}
+
+/// An attack is judged by its last stage, and anything else by itself.
+pub fn headline(answer: &Answer) -> &Answer {
+    stages(answer).and_then(<[Answer]>::last).unwrap_or(answer)
+}
+
+/// A number, a chance, or the mean of a roll.
+pub fn figure(answer: &Answer) -> Option<Figure> {
+    match &headline(answer).body {
+        Body::Number(number) | Body::Chance(number) => Some(number.into()),
+        Body::Roll(roll) => roll.moments.as_ref().map(|(mean, _)| mean.into()),
+        _ => None,
+    }
+}
+
+/// A figure for each answer and what they measure, if there are answers and each has one.
+pub fn measured(answers: &[&Answer]) -> Option<(Vec<Amount>, Measure)> {
+    let first = answers.first()?;
+    let measure =
+        if answers.iter().all(|answer| could_be_chance(answer)) && answers.iter().any(|answer| is_chance(answer)) {
+            Measure::chance("chance")
+        } else if answers.iter().all(|answer| stages(answer).is_some()) {
+            Measure::number(&format!("mean {}", heading(headline(first))))
+        } else if answers.iter().any(|answer| matches!(answer.body, Body::Roll(_) | Body::Group(_))) {
+            Measure::number("mean")
+        } else {
+            Measure::number("value")
+        };
+    let amounts = answers.iter().map(|answer| Some(amount(&figure(answer)?, measure.is_chance)));
+    Some((amounts.collect::<Option<_>>()?, measure))
+}
+
+/// Outcomes as places on a number line, if they are numbers that floats can tell apart.
+pub fn places<'a>(outcomes: impl IntoIterator<Item = &'a Outcome>) -> Option<Vec<f64>> {
+    let place = |outcome: &Outcome| outcome.as_number().map(|number| Figure::from(number).to_f64());
+    let places: Vec<f64> = outcomes.into_iter().map(place).collect::<Option<_>>()?;
+    let (low, high) = extent(places.iter().copied());
+    let size = low.abs().max(high.abs());
+    let are_apart = places.len() == 1 || high - low > (size * 1e-10).max(1.0 / LARGEST_SIZE);
+    (size < LARGEST_SIZE && are_apart).then_some(places)
+}
+
+pub fn are_whole(places: &[f64]) -> bool {
+    places.iter().all(|place| place.fract() == 0.0)
+}

@@ -1,0 +1,117 @@
+//! Which chart suits which answer.
+
+mod amounts;
+mod compare;
+mod curves;
+mod roll;
+mod sample;
+mod sweep;
+
+use indexmap::IndexSet;
+
+use super::panel::{Amount, Chart, MAX_ROWS, Measure, Panel, Rows};
+use crate::report::{Answer, Body, Explanation, Group, Layout};
+use amounts::{amount, is_chance, measured};
+
+/// Plain numbers are drawn where they belong together, or where there is nothing else to draw.
+pub fn panels(answers: &[Answer]) -> Vec<Panel> {
+    let is_number = |answer: &&Answer| matches!(answer.body, Body::Number(_));
+    let belong_together = |a: &Answer, b: &Answer| {
+        (is_chance(a) && is_chance(b)) || (is_number(&a) && is_number(&b) && a.source == b.source)
+    };
+    let panels: Vec<Panel> = answers
+        .chunk_by(belong_together)
+        .flat_map(|run| match run {
+            [first, ..] if is_chance(first) => Vec::from_iter(compare::amounts(
+                if run.len() == 1 { "Chance" } else { "Chances" },
+                &Vec::from_iter(run),
+            )),
+            [only] => of_answer(heading(only), only),
+            _ => Vec::from_iter(compare::amounts(&run[0].source, &Vec::from_iter(run))),
+        })
+        .collect();
+    if !panels.is_empty() {
+        return panels;
+    }
+    Vec::from_iter(compare::amounts("Results", &Vec::from_iter(answers.iter().filter(is_number))))
+}
+
+fn of_answer(title: &str, answer: &Answer) -> Vec<Panel> {
+    let mut panels = match &answer.body {
+        Body::Roll(roll) => vec![roll::panel(title, roll, "outcome")],
+        Body::Chance(_) => Vec::from_iter(compare::amounts(title, &[answer])),
+        Body::Number(_) | Body::Value(_) => Vec::new(),
+        Body::Explain(explanation) => Vec::from_iter(chain(title, explanation)),
+        Body::Sample(sample) => Vec::from_iter(sample::panel(title, sample)),
+        Body::Group(group) => match &group.layout {
+            Layout::Parts => each_alone(title, &Vec::from_iter(&group.items)),
+            Layout::Attack => attack(title, group),
+            Layout::Compare(contest) => compare::panels(title, &Vec::from_iter(&group.items), contest.as_deref()),
+            Layout::Sweep { axes, series } => sweep::panels(title, &group.items, axes, *series),
+        },
+    };
+    let notes = notes([answer]);
+    for panel in &mut panels {
+        if answer.title.as_ref() == Some(&panel.title) && panel.title != answer.source {
+            panel.captions.insert(0, answer.source.clone());
+        }
+        for note in &notes {
+            if !panel.captions.contains(note) {
+                panel.captions.push(note.clone());
+            }
+        }
+    }
+    panels
+}
+
+/// The first few different notes in the answers and their items.
+fn notes<'a>(answers: impl IntoIterator<Item = &'a Answer>) -> Vec<String> {
+    const MAX_NOTES: usize = 3;
+    let with_items = |answer: &Answer| match &answer.body {
+        Body::Group(group) => [answer.notes.clone(), notes(&group.items)].concat(),
+        _ => answer.notes.clone(),
+    };
+    IndexSet::<String>::from_iter(answers.into_iter().flat_map(with_items)).into_iter().take(MAX_NOTES).collect()
+}
+
+fn heading(answer: &Answer) -> &str {
+    answer.title.as_deref().unwrap_or(&answer.source)
+}
+
+/// For items that share no scale.
+fn each_alone(title: &str, items: &[&Answer]) -> Vec<Panel> {
+    let of_item = |(index, item): (usize, &&Answer)| {
+        let name = item.title.clone().unwrap_or_else(|| format!("item {}", index + 1));
+        of_answer(&format!("{title}: {name}"), item)
+    };
+    items.iter().enumerate().flat_map(of_item).collect()
+}
+
+/// The funnel of means, then the chances of the last stage.
+fn attack(title: &str, stages: &Group) -> Vec<Panel> {
+    let stage_means = measured(&Vec::from_iter(&stages.items)).map(|(means, _)| {
+        let rows = stages.items.iter().zip(means).map(|(stage, mean)| (heading(stage).to_owned(), vec![mean]));
+        rows_panel(title, Vec::new(), rows.collect(), Measure::number("mean"))
+    });
+    let last_stage = stages.items.last().and_then(|last| match &last.body {
+        Body::Roll(roll) => Some(roll::panel(&format!("{title}: {}", heading(last)), roll, heading(last))),
+        _ => None,
+    });
+    stage_means.into_iter().chain(last_stage).collect()
+}
+
+fn chain(title: &str, explanation: &Explanation) -> Option<Panel> {
+    let rows: Vec<_> = (explanation.steps.iter())
+        .filter_map(|step| Some((step.source.clone(), vec![amount(&step.running_mean.as_ref()?.into(), false)])))
+        .collect();
+    (!rows.is_empty()).then(|| rows_panel(title, Vec::new(), rows, Measure::number("mean after each step")))
+}
+
+/// Level bars for the first rows, saying so if there are more.
+fn rows_panel(title: &str, series: Vec<String>, mut rows: Vec<(String, Vec<Amount>)>, measure: Measure) -> Panel {
+    let left_out = (rows.len() > MAX_ROWS).then(|| format!("Only the first {MAX_ROWS} of {} are drawn.", rows.len()));
+    rows.truncate(MAX_ROWS);
+    let is_out_of_all = measure.is_chance && rows.len() == 1;
+    let chart = Chart::Rows(Rows { series, rows, measure, is_out_of_all });
+    Panel { title: title.to_owned(), captions: Vec::from_iter(left_out), chart }
+}

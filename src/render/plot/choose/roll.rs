@@ -1,0 +1,140 @@
+//! One roll as bars: along a number line where it can be, and otherwise by name.
+
+use std::ops::Range;
+
+use super::amounts::{PLACES, amount, are_whole, places};
+use super::rows_panel;
+use crate::dist::{Table, Weight};
+use crate::render::figures::{Figure, grouped};
+use crate::render::plot::panel::{Amount, Chart, Columns, MAX_ROWS, Measure, NumberLine, Panel, round_step};
+use crate::report::{Outcome, Roll};
+
+/// Beyond this many bars, neighbouring outcomes share one.
+const MAX_BARS: f64 = 120.0;
+/// A roll with no more outcomes than this is always drawn whole.
+const ALWAYS_WHOLE: usize = 40;
+/// A tail is left out while its chance is under one in this many.
+const NEGLIGIBLE: u32 = 20_000;
+
+pub fn panel(title: &str, roll: &Roll, axis_name: &str) -> Panel {
+    let mut panel = on_number_line(title, roll, axis_name).unwrap_or_else(|| by_name(title, &roll.table));
+    if let Some((mean, variance)) = &roll.moments {
+        let (mean, deviation) = (Figure::from(mean), Figure::from(variance).square_root());
+        panel.captions.insert(0, format!("mean {} · sd {}", mean.short_decimal(PLACES), deviation.decimal(PLACES)));
+    }
+    panel
+}
+
+/// The outcomes, by index, that are left when negligible tails are taken off a wide roll.
+pub fn body(table: &Table<Outcome>) -> Range<usize> {
+    if table.len() <= ALWAYS_WHOLE {
+        return 0..table.len();
+    }
+    let least = table.total() / NEGLIGIBLE;
+    let tail = |weights: &mut dyn Iterator<Item = &Weight>| {
+        let mut sum = Weight::ZERO;
+        let is_negligible = |weight: &&Weight| {
+            sum += *weight;
+            sum < least
+        };
+        weights.take_while(is_negligible).count()
+    };
+    tail(&mut table.weights().iter())..table.len() - tail(&mut table.weights().iter().rev())
+}
+
+fn on_number_line(title: &str, roll: &Roll, axis_name: &str) -> Option<Panel> {
+    let table = &roll.table;
+    let shown = body(table);
+    let outcomes = &table.outcomes()[shown.clone()];
+    let places = places(outcomes).filter(|_| roll.moments.is_some())?;
+    let span = places[places.len() - 1] - places[0];
+    let spacing = common_spacing(&places);
+    let is_binned = span / spacing > MAX_BARS;
+    if is_binned && table.len() <= MAX_ROWS {
+        return None;
+    }
+    // A whole number of spacings, so that no bar holds more possible outcomes than its neighbour.
+    let bar_width = if is_binned { spacing * round_step(span / spacing / (MAX_BARS * 0.75)) } else { spacing };
+    let origin = places[0];
+    let bar_of = |place: f64| ((place - origin + spacing / 2.0) / bar_width).floor();
+
+    let entries: Vec<(f64, &Weight)> =
+        places.iter().map(|&place| bar_of(place)).zip(&table.weights()[shown.clone()]).collect();
+    let bar = |run: &[(f64, &Weight)]| {
+        let weight: Weight = run.iter().map(|&(_, weight)| weight).sum();
+        (origin + run[0].0 * bar_width + (bar_width - spacing) / 2.0, chance(&weight, table))
+    };
+    let bars = entries.chunk_by(|a, b| a.0 == b.0).map(bar).collect();
+    let marks = if is_binned {
+        Vec::new()
+    } else {
+        places.iter().copied().zip(outcomes.iter().map(Outcome::to_string)).collect()
+    };
+    let name = if is_binned { format!("{axis_name}, in bars {} wide", plain(bar_width)) } else { axis_name.to_owned() };
+    let chart = Columns {
+        bars,
+        bar_width,
+        along: NumberLine { name, marks, is_whole: are_whole(&places) },
+        measure: Measure::chance(if is_binned { "chance of each bar" } else { "chance" }),
+        mean: roll.moments.as_ref().map(|(mean, _)| Figure::from(mean).to_f64()),
+    };
+    Some(Panel {
+        title: title.to_owned(),
+        captions: Vec::from_iter(tails_caption(table, shown)),
+        chart: Chart::Columns(chart),
+    })
+}
+
+/// The widest spacing on which all the places lie. Where there is none to speak of, a tiny round one.
+fn common_spacing(places: &[f64]) -> f64 {
+    let span = places[places.len() - 1] - places[0];
+    if span == 0.0 {
+        return (places[0].abs() * 1e-3).max(1.0);
+    }
+    let finest = round_step(span * 1e-7);
+    let divisor = |mut a: f64, mut b: f64| {
+        while b > finest {
+            (a, b) = (b, (a - b * (a / b).round()).abs());
+        }
+        a
+    };
+    let spacing = places.windows(2).map(|pair| pair[1] - pair[0]).fold(span, divisor);
+    if spacing > finest * 10.0 { span / (span / spacing).round() } else { finest }
+}
+
+/// A float without the noise in its last digits.
+fn plain(number: f64) -> String {
+    format!("{number:.3e}").parse::<f64>().unwrap_or(number).to_string()
+}
+
+fn tails_caption(table: &Table<Outcome>, shown: Range<usize>) -> Option<String> {
+    let tail = |side: &str, edge: usize, hidden: &[Weight]| {
+        let chance = Figure::ratio(&hidden.iter().sum(), table.total());
+        (!hidden.is_empty()).then(|| format!("{side} {} ({})", table.outcomes()[edge], chance.telling_percent(PLACES)))
+    };
+    let below = tail("below", shown.start, &table.weights()[..shown.start]);
+    let above = tail("above", shown.end - 1, &table.weights()[shown.end..]);
+    let tails: Vec<String> = below.into_iter().chain(above).collect();
+    (!tails.is_empty()).then(|| format!("Not drawn: {}.", tails.join(" and ")))
+}
+
+/// The likeliest outcomes, in their own order.
+fn by_name(title: &str, table: &Table<Outcome>) -> Panel {
+    let weights = table.weights();
+    let mut order: Vec<usize> = (0..table.len()).collect();
+    order.sort_by(|&a, &b| weights[b].cmp(&weights[a]));
+    let others = order.split_off(table.len().min(MAX_ROWS));
+    order.sort_unstable();
+    let row = |&index: &usize| (table.outcomes()[index].to_string(), vec![chance(&weights[index], table)]);
+    let mut panel = rows_panel(title, Vec::new(), order.iter().map(row).collect(), Measure::chance("chance"));
+    if !others.is_empty() {
+        let rest = chance(&others.iter().map(|&index| &weights[index]).sum(), table).label;
+        let count = grouped(&others.len().to_string());
+        panel.captions.push(format!("Not drawn: {count} outcomes that are no likelier than these ({rest} together)."));
+    }
+    panel
+}
+
+pub fn chance(weight: &Weight, table: &Table<Outcome>) -> Amount {
+    amount(&Figure::ratio(weight, table.total()), true)
+}
