@@ -1,0 +1,56 @@
+//! What to colour each part of a text as.
+
+use std::ops::Range;
+
+use super::clean::Cleaned;
+use super::problems::Problems;
+use super::token::Kind;
+use super::{layout, lexer};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Comment,
+    Keyword,
+    Number,
+    Target,
+    Dice,
+    Quoted,
+    Name,
+    Operator,
+    Bracket,
+    Invalid,
+}
+
+/// The style of everything but spaces and line ends, in order and without overlaps.
+pub fn highlight(text: &str) -> Vec<(Range<usize>, Style)> {
+    let cleaned = Cleaned::whole(text);
+    let tokens = lexer::tokens(&cleaned, &mut Problems::default());
+    let arranged = layout::arrange(&tokens, &mut Problems::default());
+    let mut arranged = arranged.iter().flatten().filter(|token| !token.text.is_empty()).peekable();
+    let mut styles: Vec<(Range<usize>, Style)> = Vec::new();
+    let mut previous = Kind::LineEnd;
+    for token in &tokens {
+        let kind = arranged.next_if(|placed| std::ptr::eq(placed.text, token.text)).unwrap_or(token).kind;
+        let style = match kind {
+            Kind::LineEnd | Kind::End => None,
+            Kind::Comment => Some(Style::Comment),
+            Kind::Number => Some(Style::Number),
+            Kind::Target => Some(Style::Target),
+            Kind::Dice => Some(Style::Dice),
+            // A quote that is still being typed is no mistake yet.
+            _ if kind == Kind::Quoted || token.text.starts_with('"') => Some(Style::Quoted),
+            Kind::Name if previous.ends_operand() && matches!(token.text, "of" | "rounds") => Some(Style::Keyword),
+            Kind::Name | Kind::Anything => Some(Style::Name),
+            Kind::Invalid => Some(Style::Invalid),
+            _ if kind.is_keyword() => Some(Style::Keyword),
+            _ if kind.opens() || kind.closes() => Some(Style::Bracket),
+            _ => Some(Style::Operator),
+        };
+        previous = kind;
+        // One pasted character can be part of two tokens.
+        let start = token.span.range().start.max(styles.last().map_or(0, |(last, _)| last.end));
+        let range = start..token.span.range().end;
+        styles.extend(style.filter(|_| !range.is_empty()).map(|style| (range, style)));
+    }
+    styles
+}
