@@ -69,7 +69,7 @@ impl<'a> Cleaned<'a> {
                 cleaned.text.push(character);
                 cleaned.origins.extend((start..cleaned.text.len()).map(|_| origin.clone()));
             } else if let Some(digit) = lowered(character) {
-                cleaned.push("^", origin.start..origin.start);
+                cleaned.push("^", origin.clone());
                 cleaned.push(digit, origin);
                 while let Some((next, origin)) = characters.next_if(|(next, _)| lowered(*next).is_some()) {
                     cleaned.push(lowered(next).unwrap_or_default(), origin);

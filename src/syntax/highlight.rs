@@ -28,7 +28,7 @@ pub fn highlight(text: &str) -> Vec<(Range<usize>, Style)> {
     let arranged = layout::arrange(&tokens, &mut Problems::default());
     let mut arranged = arranged.iter().flatten().filter(|token| !token.text.is_empty()).peekable();
     let mut styles: Vec<(Range<usize>, Style)> = Vec::new();
-    let mut previous = Kind::LineEnd;
+    let mut follows_value = false;
     for token in &tokens {
         let kind = arranged.next_if(|placed| std::ptr::eq(placed.text, token.text)).unwrap_or(token).kind;
         let style = match kind {
@@ -39,14 +39,14 @@ pub fn highlight(text: &str) -> Vec<(Range<usize>, Style)> {
             Kind::Dice => Some(Style::Dice),
             // A quote that is still being typed is no mistake yet.
             _ if kind == Kind::Quoted || token.text.starts_with('"') => Some(Style::Quoted),
-            Kind::Name if previous.ends_operand() && matches!(token.text, "of" | "rounds") => Some(Style::Keyword),
+            Kind::Name if follows_value && matches!(token.text, "of" | "rounds") => Some(Style::Keyword),
             Kind::Name | Kind::Anything => Some(Style::Name),
             Kind::Invalid => Some(Style::Invalid),
             _ if kind.is_keyword() => Some(Style::Keyword),
             _ if kind.opens() || kind.closes() => Some(Style::Bracket),
             _ => Some(Style::Operator),
         };
-        previous = kind;
+        follows_value = kind.ends_operand() && style != Some(Style::Keyword);
         // One pasted character can be part of two tokens.
         let start = token.span.range().start.max(styles.last().map_or(0, |(last, _)| last.end));
         let range = start..token.span.range().end;

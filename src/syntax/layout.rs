@@ -45,6 +45,10 @@ struct Layout<'a> {
     arranged: Vec<Token<'a>>,
     /// The indexes in `arranged` of the brackets that are open.
     open: Vec<usize>,
+    /// How many brackets were open at each `loop` in `<…>` whose block is yet to come. Until then `>` compares.
+    loop_heads: Vec<usize>,
+    /// The indexes of the brackets that end their line, and whose next line is not indented further.
+    unindented: Vec<usize>,
     /// Where the brackets start that an earlier pass found unclosed, in order.
     never_closed: Vec<u32>,
     /// Where the brackets start that this pass had to close.
@@ -78,6 +82,9 @@ impl<'a> Layout<'a> {
     }
 
     fn within(&self) -> Kind {
+        if self.loop_heads.last() == Some(&self.open.len()) {
+            return Kind::Loop;
+        }
         self.open.last().map_or(Kind::End, |&opener| self.arranged[opener].kind)
     }
 
@@ -99,10 +106,13 @@ impl<'a> Layout<'a> {
     fn break_line(&mut self, line_end: Token<'a>, next: &mut Token) {
         use Kind::*;
         let last = self.behind(1);
+        if last.opens() && self.arranged.last().is_some_and(|opener| opener.indent >= next.indent) {
+            self.unindented.push(self.arranged.len() - 1);
+        }
         if last == LineEnd || last.opens() {
             return;
         }
-        let starts_statement = next.kind == Let || next.kind.is_top_level();
+        let starts_statement = matches!(next.kind, Let | Roll | Given) || next.kind.is_top_level();
         let leads_on = matches!(next.kind, Arrow | Star | And | Or | Then | Else)
             || (next.kind == Plus && self.within() != OpenAngle);
         // An operator left hanging is an error of its own line, and must not swallow the next statement.
@@ -123,9 +133,9 @@ impl<'a> Layout<'a> {
     /// Whether the innermost bracket never closes, and the line that `next` starts looks to be outside it.
     fn is_left_open(&self, next: &Token, starts_statement: bool) -> bool {
         let Some(&index) = self.open.last() else { return false };
-        let (opener, first) = (&self.arranged[index], &self.arranged[index + 1]);
+        let opener = &self.arranged[index];
         let is_block = opener.kind == Kind::OpenCurly;
-        let indents_tell = first.indent > opener.indent || matches!(opener.kind, Kind::OpenRound | Kind::OpenSquare);
+        let indents_tell = self.unindented.binary_search(&index).is_err();
         let is_outside = if is_block { next.kind.is_top_level() } else { starts_statement };
         self.never_closed.binary_search(&opener.span.start).is_ok()
             && next.indent <= opener.indent
@@ -137,6 +147,14 @@ impl<'a> Layout<'a> {
             Kind::Less if self.wants_operand() => token.kind = Kind::OpenAngle,
             Kind::Greater if self.within() == Kind::OpenAngle && !self.is_comparison(&token, next) => {
                 token.kind = Kind::CloseAngle;
+            }
+            Kind::Loop if matches!(self.within(), Kind::OpenAngle | Kind::Loop) && next.kind.starts_pattern() => {
+                self.loop_heads.push(self.open.len());
+            }
+            Kind::OpenCurly
+                if self.within() == Kind::Loop && (!self.wants_operand() || self.behind(1) == Kind::Range) =>
+            {
+                self.loop_heads.pop();
             }
             _ => {}
         }
@@ -195,6 +213,7 @@ impl<'a> Layout<'a> {
         self.arranged[opener].partner = self.arranged.len() as u32;
         self.push(Token { partner: opener as u32, ..closer });
         self.open.pop();
+        self.loop_heads.truncate(self.loop_heads.partition_point(|&depth| depth <= self.open.len()));
     }
 
     fn supply_closer(&mut self) {

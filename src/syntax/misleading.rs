@@ -13,6 +13,10 @@ use crate::source::Span;
 pub const BUILT_IN_STEPS: &[&str] =
     &["hit", "wound", "crit", "unsaved", "chance", "save", "armour", "armor", "ward", "invuln", "fnp"];
 
+fn bracketed(part: Span) -> [(Span, &'static str); 2] {
+    [(start_of(part), "("), (end_of(part), ")")]
+}
+
 fn offer_brackets(problem: Problem, label: &str, script: Script, span: Span) -> Problem {
     problem.offer(label, span, format!("({})", script.written(span)))
 }
@@ -61,13 +65,18 @@ pub fn chained_comparison(script: Script, first: &Expr, others: &[(Comparison, E
 
 /// Judges a chain of two or more stages. It reports one problem at most, as one correction cures the others.
 pub fn check_chain(script: Script, stages: &[Expr], span: Span, problems: &mut Problems) {
-    if let Some(problem) = continued_by_plus(script, stages, span) {
-        problems.withdraw(|other| other.code == NUMBER_AFTER_STEP && span.to(other.span) == span);
-        problems.add(problem);
-    } else if let Some(problem) = step_in_sum(script, stages, span).or_else(|| ends_in_comparison(script, stages, span))
+    let Some(mut problem) = continued_by_plus(script, stages, span).or_else(|| step_in_sum(script, stages, span))
+    else {
+        return ends_in_comparison(script, stages, span).into_iter().for_each(|problem| problems.add(problem));
+    };
+    // A number after a step in this very sum is the same mistake, so its readings join this problem's.
+    let overlaps = |other: Span| other.start < problem.span.end && problem.span.start < other.end;
+    if let Some(earlier) = problems.withdraw(|other| other.code == NUMBER_AFTER_STEP && overlaps(other.span))
+        && problem.code == SUM_IN_CHAIN
     {
-        problems.add(problem);
+        problem.edits.extend(earlier.edits.iter().cloned());
     }
+    problems.add(problem);
 }
 
 /// Every run of `+` and `-` in a stage that no brackets shield, and if asked those that end an `if` or function.
@@ -108,12 +117,14 @@ fn continued_by_plus(script: Script, stages: &[Expr], span: Span) -> Option<Prob
     let ends = breaks.iter().map(|(left, _)| left.span.end).chain([span.end]);
     let stages_before = |offset: u32| stages.partition_point(|stage| stage.span.start <= offset);
     let lines = starts.zip(ends).filter(|&(start, end)| stages_before(start) != stages_before(end));
-    let bracketed = |part: Span| [(start_of(part), "("), (end_of(part), ")")];
+
     let apart = script.rewritten(span, lines.flat_map(|(start, end)| bracketed(Span { start, end, ..span })));
     let together = script.rewritten(span, sums.iter().flat_map(|sum| bracketed(sum.span)));
     let message = "this line would be added to the last stage of the chain above, not to its total";
     let problem = Problem::new(PLUS_CONTINUES_CHAIN, plus.to(end_of(span)), message);
-    Some(problem.offer("add the totals", span, apart).offer("add inside the chain", span, together))
+    let problem = problem.offer("add the totals", span, apart);
+    let would_parse = !breaks.iter().any(|(left, right)| is_number_after_step(script, left, right));
+    Some(if would_parse { problem.offer("add inside the chain", span, together) } else { problem })
 }
 
 fn is_step(operand: &Expr) -> bool {
@@ -147,17 +158,21 @@ fn step_in_sum(script: Script, stages: &[Expr], span: Span) -> Option<Problem> {
     let mut pairs = sums.into_iter().flat_map(|sum| neighbours(sum).map(move |(left, right)| (sum, left, right)));
     let (sum, left, right) =
         pairs.find(|(_, left, right)| is_step(last_factor(left)) || is_step(first_factor(right)))?;
-    let is_reported = matches!(last_factor(left).kind, ExprKind::Step(..))
-        && script.kind(script.index_from(right.span.start)) == Kind::Number;
-    if is_reported {
-        return None;
-    }
     let is_in_count = sum.span.end <= stages[0].span.end;
-    let chain = if is_in_count { right.span.to(end_of(span)) } else { start_of(span).to(left.span) };
-    let problem =
-        Problem::new(SUM_IN_CHAIN, sum.span, "it is unclear whether this sum is inside the chain or outside it");
-    let problem = offer_brackets(problem, "once, outside the chain", script, chain);
+    let before = (!is_in_count).then(|| start_of(span).to(left.span));
+    let after = (sum.span.end < stages[stages.len() - 1].span.start).then(|| right.span.to(end_of(span)));
+    let apart = script.rewritten(span, before.into_iter().chain(after).flat_map(bracketed));
+    let message = "it is unclear whether this sum is inside the chain or outside it";
+    let problem = Problem::new(SUM_IN_CHAIN, sum.span, message).offer("once, outside the chain", span, apart);
+    if is_number_after_step(script, left, right) {
+        return Some(problem);
+    }
     Some(offer_brackets(problem, if is_in_count { "as part of the count" } else { "for each try" }, script, sum.span))
+}
+
+fn is_number_after_step(script: Script, left: &Expr, right: &Expr) -> bool {
+    matches!(last_factor(left).kind, ExprKind::Step(..))
+        && script.kind(script.index_from(right.span.start)) == Kind::Number
 }
 
 fn holds_comparison(stage: &Expr) -> bool {

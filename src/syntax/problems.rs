@@ -6,20 +6,25 @@ use crate::diagnostic::Problem;
 /// More than anyone reads. Without an end, a large file that is no script would fill the memory.
 pub const MAX_ERRORS: usize = 1_000;
 
+/// A longer correction, in bytes, is no help as a hint.
+const LONGEST_CORRECTION: usize = 20_000;
+
 /// The earliest errors. The stages find them in no common order.
 #[derive(Debug, Default)]
 pub struct Problems(Vec<Problem>);
 
 impl Problems {
-    pub fn add(&mut self, problem: Problem) {
+    pub fn add(&mut self, mut problem: Problem) {
+        problem.edits.retain(|edit| edit.replacement.len() <= LONGEST_CORRECTION);
         self.0.push(problem);
         if self.0.len() > 2 * MAX_ERRORS {
             self.keep_earliest();
         }
     }
 
-    pub fn withdraw(&mut self, is_unwanted: impl Fn(&Problem) -> bool) {
-        self.0.retain(|problem| !is_unwanted(problem));
+    /// Takes back the first problem of some sort.
+    pub fn withdraw(&mut self, is_unwanted: impl Fn(&Problem) -> bool) -> Option<Problem> {
+        self.0.iter().position(is_unwanted).map(|index| self.0.remove(index))
     }
 
     pub fn is_empty(&self) -> bool {

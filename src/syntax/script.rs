@@ -47,6 +47,11 @@ impl<'a> Script<'a> {
         self.written(self.span(first, last))
     }
 
+    /// The text between a bracket and its partner.
+    pub fn inside(&self, opener: usize) -> &'a str {
+        self.between(self.token(opener).span.end, self.token(self.partner(opener)).span.start)
+    }
+
     /// The text of `whole` with some parts of it, given in order, replaced.
     pub fn rewritten(&self, whole: Span, changes: impl IntoIterator<Item = (Span, impl AsRef<str>)>) -> String {
         let (mut text, mut done) = (String::new(), whole.start);
@@ -56,6 +61,12 @@ impl<'a> Script<'a> {
             done = part.end;
         }
         text + self.between(done, whole.end)
+    }
+
+    /// The space between a token and the one before it.
+    pub fn gap_before(&self, index: usize) -> Span {
+        let span = self.token(index).span;
+        Span { start: self.token(index.saturating_sub(1)).span.end.min(span.start), end: span.start, ..span }
     }
 
     /// The index of the first token that starts at or after a byte.

@@ -112,6 +112,10 @@ impl Kind {
         self.is_atom() || matches!(self, Kind::OpenRound | Kind::OpenSquare | Kind::OpenAngle)
     }
 
+    pub fn starts_pattern(self) -> bool {
+        matches!(self, Kind::Name | Kind::Anything | Kind::OpenRound | Kind::OpenSquare)
+    }
+
     pub fn ends_operand(self) -> bool {
         self.is_atom() || self.closes() || matches!(self, Kind::True | Kind::False | Kind::Anything | Kind::Invalid)
     }
@@ -145,7 +149,7 @@ pub struct Token<'a> {
     pub indent: u8,
     /// Whether it starts a line that carries on the statement above.
     pub continues: bool,
-    /// The opening bracket that it stands directly inside, or `End` at the top level.
+    /// The opening bracket that it stands directly inside, `End` at the top level, or `Loop` in the head of a loop in `<…>`.
     pub within: Kind,
     /// For a bracket, the index of the other of its pair.
     pub partner: u32,

@@ -16,6 +16,9 @@ const KEEPS: &[(&str, Keep)] = &[
     ("dl", Keep::DropLowest),
 ];
 
+/// Past this many bytes a suffix takes in no further `!`, so that a long run of them is read only once.
+const LONGEST_SUFFIX: usize = 32;
+
 /// The dice that `text` starts with, and the length of their notation.
 pub fn read(text: &str) -> Option<(Dice, usize)> {
     let (count, rest) = number(text);
@@ -57,7 +60,7 @@ fn suffix_length(text: &str) -> usize {
         let bound = rest.strip_prefix("<=").or_else(|| rest.strip_prefix('<')).filter(|after| digits(after) > 0);
         match bound {
             Some(after) if matches!(suffix, "r" | "ro") => length = text.len() - after.len(),
-            _ if starts_with_bang(rest) => length += 1,
+            _ if starts_with_bang(rest) && length < LONGEST_SUFFIX => length += 1,
             _ => return length,
         }
     }
@@ -113,6 +116,12 @@ fn kept(pool: String, keep: Option<(Keep, u64)>) -> String {
         Keep::DropLowest => "drop_lowest",
     };
     format!("{function}({pool}, {count})")
+}
+
+/// `count` of the die that `notation` stands for, where the count is no written number.
+pub fn pooled(count: &str, notation: &str) -> String {
+    let keep = read(notation).and_then(|(dice, _)| dice.keep);
+    kept(format!("pool({count}, {})", &notation[..unkept_length(notation)]), keep)
 }
 
 fn d66(dice: Dice) -> Refusal {

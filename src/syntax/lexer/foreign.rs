@@ -38,7 +38,7 @@ impl Lexer<'_, '_> {
         let (written, readings): (&str, &[Kind]) = match rest.as_bytes() {
             [b'!', next, ..] if *next != b'=' && !follows_value && !rest.starts_with("!roll") => ("!", &[Kind::Not]),
             [b'<', b'>', ..] if follows_value && self.previous != Kind::Name => ("<>", &[Kind::NotEqual]),
-            [b'=', b'<', b' ' | b'0'..=b'9', ..] if !self.nearby().contains('>') => ("=<", &[Kind::AtMost]),
+            [b'=', b'<', b' ' | b'0'..=b'9', ..] if !self.nearby().contains([':', '>']) => ("=<", &[Kind::AtMost]),
             _ => *FOREIGN.iter().find(|(written, _)| rest.starts_with(written))?,
         };
         let span = self.span(written.len());
@@ -59,8 +59,11 @@ impl Lexer<'_, '_> {
 
     /// The length of a `// …`, `/* … */` or AnyDice `\ … \` comment.
     fn foreign_comment(&mut self) -> Option<usize> {
+        let could_divide = self.previous.ends_operand()
+            || (self.previous == Kind::LineEnd && self.open_brackets > 0)
+            || matches!(self.previous, Kind::Range | Kind::Greater);
         let (open, close) = match self.rest().as_bytes() {
-            [b'/', b'/', ..] if !self.previous.ends_operand() => ("//", "\n"),
+            [b'/', b'/', ..] if !could_divide => ("//", "\n"),
             [b'/', b'*', ..] => ("/*", "*/"),
             [b'\\', ..] => ("\\", "\\"),
             _ => return None,

@@ -15,7 +15,7 @@ use crate::source::Span;
 
 /// Every token, comments and line ends included, and then `End`.
 pub fn tokens<'a>(cleaned: &'a Cleaned, problems: &mut Problems) -> Vec<Token<'a>> {
-    let mut lexer = Lexer { cleaned, at: 0, previous: Kind::LineEnd, problems };
+    let mut lexer = Lexer { cleaned, at: 0, previous: Kind::LineEnd, open_brackets: 0, problems };
     let mut tokens = Vec::with_capacity(cleaned.text.len() / 4);
     let mut indent = 0;
     loop {
@@ -33,6 +33,11 @@ pub fn tokens<'a>(cleaned: &'a Cleaned, problems: &mut Problems) -> Vec<Token<'a
         }
         lexer.at += length;
         lexer.previous = kind;
+        match kind {
+            Kind::OpenRound | Kind::OpenSquare => lexer.open_brackets += 1,
+            Kind::CloseRound | Kind::CloseSquare => lexer.open_brackets = lexer.open_brackets.saturating_sub(1),
+            _ => {}
+        }
     }
 }
 
@@ -40,6 +45,9 @@ struct Lexer<'a, 'b> {
     cleaned: &'a Cleaned<'a>,
     at: usize,
     previous: Kind,
+    /// How many `(` and `[` are open: inside them a line may start with an operator.
+    open_brackets: usize,
+
     problems: &'b mut Problems,
 }
 

@@ -35,11 +35,13 @@ pub struct Progress<'a> {
     depth: usize,
     /// The greatest depth in the operand that is being read.
     deepest: usize,
+    /// Whether that has been reported. Every level around the first would report it again.
+    is_too_deep: bool,
 }
 
 impl<'a> Progress<'a> {
     pub fn new(script: Script<'a>, problems: Problems) -> Progress<'a> {
-        Progress { script, problems, misses: Vec::new(), furthest: None, depth: 0, deepest: 0 }
+        Progress { script, problems, misses: Vec::new(), furthest: None, depth: 0, deepest: 0, is_too_deep: false }
     }
 
     fn miss<T>(&mut self, at: usize, wanted: Wanted) -> Result<T, EmptyErr> {
@@ -54,7 +56,9 @@ impl<'a> Progress<'a> {
             self.deepest = self.deepest.max(depth);
             return Ok(());
         }
-        self.problems.add(too_nested(self.script.token(at).span));
+        if !std::mem::replace(&mut self.is_too_deep, true) {
+            self.problems.add(too_nested(self.script.token(at).span));
+        }
         self.miss(at + 1, Wanted::Nothing)
     }
 }

@@ -1,7 +1,14 @@
 //! Tests of reading scripts, and what they share.
 
 mod cases;
+mod ebnf;
+mod editing;
+mod errors;
+mod grammars;
+mod limits;
 mod outline;
+mod pasted;
+mod recovery;
 mod shapes;
 
 use super::ast::Statement;

@@ -132,6 +132,11 @@ fn written_distributions() {
             "<0: 1 ...>==0; <1: 1>>=1; <1: 1>><2: 1>",
             "(Equal (Plain 0:1 ...) 0); (AtLeast (Plain 1:1) 1); (Greater (Plain 1:1) (Plain 2:1))",
         ),
+        (
+            "<loop a = {0} until a > (2) { a }: 1>",
+            "(Plain (loop a (block 0) until:(Greater a (brackets 2)) (block a)):1)",
+        ),
+        ("<1: 1> // 2; (a\n// 2)", "((Plain 1:1) // 2); (brackets (a // 2))"),
         ("a < <<1: 1>: (b > c)>", "(Less a (Plain (Plain 1:1):(brackets (Greater b c))))"),
         ("<\n-1: a\n\n+1: b,\n2:\nc\n...\n>\n4", "(Plain (negate 1):a 1:b 2:c ...); 4"),
     ];
