@@ -3,23 +3,19 @@
 use rustc_hash::FxHashMap;
 
 use super::factor::raise;
-use super::large::{log2, power, product};
-use super::poly::{Poly, Size, multiply, multiply_add};
+use super::large::{log2, power, product, reserve_table};
+use super::poly::{Poly, multiply, multiply_add};
 use super::{Table, Weight};
 use crate::budget::{Budget, Stop};
 
 /// Up to this many counts times inner terms, Horner's rule beats halving.
-const HORNER_UP_TO: usize = if cfg!(test) { 12 } else { 1000 };
+const HORNER_UP_TO: usize = if cfg!(test) { 12 } else { 60 };
 
 /// The sum of `weight * inner^count * filler^(greatest count - count)` over the counts, which are not negative.
 pub fn compose(counts: &Poly, inner: &Poly, filler: &Weight, budget: &Budget) -> Result<Poly, Stop> {
-    let greatest = counts.most() as u64;
-    let (least, most) = (inner.least().min(0), inner.most().max(0));
-    let stride = super::large::small_gcd(inner.stride(), inner.least()).max(1);
-    let places = ((most - least) / stride) as f64 * greatest as f64 + 1.0;
-    let largest = Size::of(inner, inner.stride().max(1)).power(greatest);
-    let bits = largest.bits.max(log2(filler) * greatest as f64) + log2(counts.total());
-    Size { terms: places.min(largest.terms * counts.len() as f64), span: places, bits }.reserve(budget)?;
+    let greatest = counts.most() as f64;
+    let bits = log2(inner.total()).max(log2(filler)) * greatest + log2(counts.total());
+    reserve_table((inner.len() - 1) as f64 * greatest + 1.0, bits, budget)?;
 
     let mut composer = Composer { inner, filler, powers: FxHashMap::default(), budget };
     let above_least = composer.above_least(counts.outcomes(), counts.weights())?;

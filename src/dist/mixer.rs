@@ -6,7 +6,8 @@ use dashu_base::BitTest;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{Table, Weight, gcd};
+use super::large::{check_bits, common_divisor, product};
+use super::{Table, Weight};
 use crate::budget::{Budget, Stop};
 
 /// Collects a mixture, merging equal outcomes and keeping them in the order they first came.
@@ -44,7 +45,9 @@ impl<T: Hash + Eq> Mixer<T> {
         budget: &Budget,
     ) -> Result<(), Stop> {
         let factor = self.make_room_for(over, budget)? * share;
-        entries.into_iter().try_for_each(|(outcome, weight)| self.put(outcome, weight * &factor, budget))
+        entries
+            .into_iter()
+            .try_for_each(|(outcome, weight)| self.put(outcome, product(weight, &factor, budget)?, budget))
     }
 
     /// The mixture, which is empty if nothing was added.
@@ -57,15 +60,14 @@ impl<T: Hash + Eq> Mixer<T> {
         if *over == self.scale {
             return Ok(Weight::ONE);
         }
-        let common = gcd(&self.scale, over);
+        let common = common_divisor(&self.scale, over, budget)?;
         let quotient = &self.scale / &common;
         if common != *over {
             let growth = over / common;
             budget.reserve(self.weights.len() as f64 * (growth.bit_len() / 8) as f64)?;
-            self.scale *= &growth;
-            for weight in self.weights.values_mut() {
-                budget.spend(20 + weight.bit_len())?;
-                *weight *= &growth;
+            check_bits((self.scale.bit_len() + growth.bit_len()) as f64)?;
+            for weight in self.weights.values_mut().chain([&mut self.scale]) {
+                *weight = product(weight, &growth, budget)?;
             }
         }
         Ok(quotient)

@@ -9,6 +9,7 @@ mod large;
 mod mixer;
 mod poly;
 mod pool;
+mod reduce;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -20,5 +21,6 @@ pub use chance::Chance;
 pub use ints::Ints;
 pub use mixer::Mixer;
 pub use pool::Pool;
+pub use reduce::{reduced, reduced_rational};
 pub use table::Table;
 pub use weight::{Fraction, Weight, common_factor, from_rational, gcd, lcm, lowest_terms, to_big_int, to_rational};

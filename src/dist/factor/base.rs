@@ -23,6 +23,7 @@ pub struct Base {
     size: Size,
     symmetric: bool,
     fingerprint: u64,
+    clusters: OnceCell<Vec<(usize, i64)>>,
     quotient: OnceCell<Quotient>,
     mean: OnceCell<Fraction>,
     variance: OnceCell<Fraction>,
@@ -51,6 +52,7 @@ impl Base {
             span,
             total,
             symmetric,
+            clusters: OnceCell::new(),
             quotient: OnceCell::new(),
             mean: OnceCell::new(),
             variance: OnceCell::new(),
@@ -67,6 +69,19 @@ impl Base {
 
     pub fn size(&self) -> Size {
         self.size
+    }
+
+    /// Bounds for the total of so many rolls.
+    pub fn size_of_power(&self, times: u64) -> Size {
+        let size = self.size.power(times);
+        let Some(poly) = self.listed.as_ref().filter(|_| times > 1 && self.size.span > 4.0 * self.size.terms) else {
+            return size;
+        };
+        // A few far outcomes, such as a jackpot, make only a few far copies of the near ones.
+        let bounds = self.clusters.get_or_init(|| clusters(poly.outcomes())).iter().map(|&(count, width)| {
+            Size { terms: count as f64, ..self.size }.power(times).terms * (width as f64 * times as f64 + 1.0)
+        });
+        Size { terms: bounds.fold(size.terms, f64::min), ..size }
     }
 
     pub fn is_symmetric(&self) -> bool {
@@ -119,6 +134,18 @@ impl Base {
             None => lowest_terms(&(self.total.sqr() - 1u8), &12u8.into()),
         })
     }
+}
+
+/// Ways to cover the outcomes with a few stretches: how many, and the widest.
+fn clusters(outcomes: &[i64]) -> Vec<(usize, i64)> {
+    let widest_gap = outcomes.windows(2).map(|pair| pair[1] - pair[0]).max().unwrap_or(0);
+    let gaps = std::iter::successors(Some(widest_gap), |gap| (*gap > 4).then_some(gap / 4));
+    let cover = |gap: i64| {
+        let stretches = outcomes.chunk_by(|low, high| high - low < gap);
+        stretches
+            .fold((0, 0), |(count, width), stretch| (count + 1, (stretch[stretch.len() - 1] - stretch[0]).max(width)))
+    };
+    gaps.map(cover).take_while(|cover| cover.0 <= 64).collect()
 }
 
 fn moment(poly: &Poly, order: u32) -> Weight {

@@ -9,11 +9,13 @@ mod tests;
 
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 pub use base::Base;
 pub use plan::{Group, expand, groups};
 pub use recurrence::coefficients;
 
-use super::large::power;
+use super::large::{power, reserve_table};
 use super::poly::{Poly, Size};
 use super::{Table, Weight};
 use crate::budget::{Budget, Stop};
@@ -50,7 +52,7 @@ impl Factor {
     }
 
     pub fn size(&self) -> Size {
-        let size = self.base.size().power(self.times);
+        let size = self.base.size_of_power(self.times);
         Size { span: size.span * self.step as f64, ..size }
     }
 
@@ -66,7 +68,16 @@ impl Factor {
 }
 
 pub fn size_of_all(factors: &[Factor]) -> Size {
-    factors.iter().fold(Size::ONE, |size, factor| size.times(factor.size()))
+    // The bound is tightest when the narrow ones come first.
+    let mut sizes: SmallVec<[Size; 4]> = factors.iter().map(Factor::size).collect();
+    sizes.sort_unstable_by(|a, b| a.span.total_cmp(&b.span));
+    sizes.into_iter().fold(Size::ONE, Size::times)
+}
+
+/// Refuses a product that cannot fit, however many of its outcomes fall together. The rest is found out by trying.
+pub fn reserve_all(factors: &[Factor], budget: &Budget) -> Result<(), Stop> {
+    let sum = |each: fn(Size) -> f64| factors.iter().map(|factor| each(factor.base.size()) * factor.times as f64).sum();
+    reserve_table(sum(|base| base.terms - 1.0), sum(|base| base.bits), budget)
 }
 
 pub fn total_of_all(factors: &[Factor], budget: &Budget) -> Result<Weight, Stop> {

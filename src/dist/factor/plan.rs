@@ -1,10 +1,10 @@
 //! Chooses, by estimated cost, how a product of powers is multiplied out.
 
-use super::{Factor, recurrence, size_of_all};
+use super::{Factor, recurrence, reserve_all, size_of_all};
 use crate::budget::{Budget, Stop};
 use crate::dist::Table;
 use crate::dist::large::small_gcd;
-use crate::dist::poly::{Poly, multiply};
+use crate::dist::poly::{Poly, Size, modular, multiply};
 
 /// Below this many nanoseconds, planning would take longer than the work.
 const TRIVIAL: f64 = 3000.0;
@@ -16,6 +16,7 @@ pub enum Group {
         factors: Vec<Factor>,
         stride: i64,
     },
+    Modular(Vec<Factor>),
     Squared(Factor),
     /// One roll after another, which suits few and scattered outcomes.
     Stepwise(Factor),
@@ -29,24 +30,33 @@ impl Group {
         (Group::Recurrent { factors, stride }, cost)
     }
 
+    fn modular(factors: Vec<Factor>) -> (Group, f64) {
+        let stride = factors.iter().fold(0, |stride, factor| small_gcd(stride, factor.step));
+        let whole = size_of_all(&factors);
+        let whole = Size { span: whole.span / stride as f64, ..whole };
+        let cost = modular::cost(whole, factors.iter().map(|factor| (factor.base.size(), factor.times)));
+        (Group::Modular(factors), cost + 40.0 * whole.span)
+    }
+
+    /// The best way to multiply factors out at once, and its cost.
+    fn together(factors: Vec<Factor>) -> (Group, f64) {
+        if factors.iter().any(|factor| factor.times == 1) {
+            return Group::modular(factors);
+        }
+        cheaper(Group::recurrent(factors.clone()), Group::modular(factors))
+    }
+
     /// The best way to raise one factor, and its cost.
     fn alone(factor: &Factor) -> (Group, f64) {
         if factor.times == 1 {
             return (Group::Stepwise(factor.clone()), 0.0);
         }
         let base = factor.base.size();
-        let half = base.power(factor.times.div_ceil(2));
+        let half = factor.base.size_of_power(factor.times.div_ceil(2));
         let squared = 1.5 * half.product_cost(half);
         let stepwise = (factor.times - 1) as f64 * half.product_cost(base);
-        let mut best = match squared < stepwise {
-            true => (Group::Squared(factor.clone()), squared),
-            false => (Group::Stepwise(factor.clone()), stepwise),
-        };
-        if best.1 > TRIVIAL {
-            let recurrent = Group::recurrent(vec![factor.clone()]);
-            best = if recurrent.1 < best.1 { recurrent } else { best };
-        }
-        best
+        let best = cheaper((Group::Stepwise(factor.clone()), stepwise), (Group::Squared(factor.clone()), squared));
+        if best.1 > TRIVIAL { cheaper(best, Group::together(vec![factor.clone()])) } else { best }
     }
 
     pub fn factors(&self) -> Vec<Factor> {
@@ -54,6 +64,7 @@ impl Group {
             Group::Recurrent { factors, stride } => {
                 factors.iter().map(|factor| Factor { step: factor.step * stride, ..factor.clone() }).collect()
             }
+            Group::Modular(factors) => factors.clone(),
             Group::Squared(factor) | Group::Stepwise(factor) => vec![factor.clone()],
         }
     }
@@ -63,6 +74,11 @@ impl Group {
             Group::Recurrent { factors, stride: 1 } => recurrence::expand(factors, budget),
             Group::Recurrent { factors, stride } => {
                 Ok(recurrence::expand(factors, budget)?.mapped(|outcome| outcome * stride))
+            }
+            Group::Modular(factors) => {
+                let singles = factors.iter().map(|factor| factor.single(budget)).collect::<Result<Vec<_>, _>>()?;
+                let powers: Vec<_> = singles.iter().zip(factors.iter().map(|factor| factor.times)).collect();
+                modular::multiply(&powers, budget)
             }
             Group::Stepwise(factor) if factor.times == 1 => factor.single(budget),
             Group::Stepwise(factor) => {
@@ -80,7 +96,11 @@ impl Group {
     }
 }
 
-/// Lets factors share a recurrence wherever that is cheaper than multiplying their results.
+fn cheaper(a: (Group, f64), b: (Group, f64)) -> (Group, f64) {
+    if b.1 < a.1 { b } else { a }
+}
+
+/// Puts factors together wherever that is cheaper than multiplying their results.
 pub fn groups(factors: &[Factor], budget: &Budget) -> Result<Vec<Group>, Stop> {
     let mut by_times: Vec<&Factor> = factors.iter().collect();
     by_times.sort_by_key(|factor| std::cmp::Reverse(factor.times));
@@ -88,12 +108,12 @@ pub fn groups(factors: &[Factor], budget: &Budget) -> Result<Vec<Group>, Stop> {
     for factor in by_times {
         budget.spend(1000 + 100 * factor.base.size().terms.min(1e6) as usize)?;
         let alone = Group::alone(factor);
-        if let Some((last @ Group::Recurrent { .. }, cost)) = groups.last_mut() {
+        if let Some((last @ (Group::Recurrent { .. } | Group::Modular(_)), cost)) = groups.last_mut() {
             let mut members = last.factors();
             let apart = *cost + alone.1 + size_of_all(&members).product_cost(factor.size());
             members.push(factor.clone());
-            let together = Group::recurrent(members);
-            if factor.times > 1 && together.1 < apart {
+            let together = Group::together(members);
+            if together.1 < apart {
                 (*last, *cost) = together;
                 continue;
             }
@@ -107,7 +127,7 @@ pub fn expand(factors: &[Factor], budget: &Budget) -> Result<Poly, Stop> {
     if let [factor @ Factor { times: 1, .. }] = factors {
         return factor.single(budget);
     }
-    size_of_all(factors).reserve(budget)?;
+    reserve_all(factors, budget)?;
     let mut parts = groups(factors, budget)?.iter().map(|group| group.expand(budget)).collect::<Result<Vec<_>, _>>()?;
     // The two shortest go first, so that the long products are few.
     loop {

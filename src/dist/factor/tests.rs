@@ -25,20 +25,32 @@ fn every_way_to_raise_gives_the_plain_power() {
         let factor = any_factor(rng);
         let recurrent = Group::Recurrent { factors: vec![Factor { step: 1, ..factor.clone() }], stride: factor.step };
         let expected = Ok(plainly(std::slice::from_ref(&factor), budget));
-        for group in [recurrent, Group::Squared(factor.clone()), Group::Stepwise(factor)] {
+        for group in
+            [recurrent, Group::Modular(vec![factor.clone()]), Group::Squared(factor.clone()), Group::Stepwise(factor)]
+        {
             assert_eq!(group.expand(budget), expected);
         }
     });
 }
 
 #[test]
-fn one_recurrence_serves_a_product_of_powers() {
+fn a_product_of_powers_is_multiplied_out_at_once() {
     for_seeds(60, |rng, budget| {
         let factors: Vec<Factor> = (0..rng.usize(2..4)).map(|_| any_factor(rng)).collect();
         let expected = plainly(&factors, budget);
         assert!(size_of_all(&factors).terms >= expected.len() as f64 - 0.01);
         assert_eq!(recurrence::expand(&factors, budget).unwrap(), expected);
         assert_eq!(expand(&factors, budget).unwrap(), expected);
+        assert_eq!(Group::Modular(factors).expand(budget).unwrap(), expected);
+    });
+}
+
+#[test]
+fn the_size_of_a_power_is_never_underestimated() {
+    for_seeds(200, |rng, budget| {
+        let die = repeat_with(|| any_die(rng, 9)).find(|die| die.len() > 1).unwrap();
+        let factors = [Factor::of(&die).with_times(rng.u64(1..6))];
+        assert!(size_of_all(&factors).terms >= plainly(&factors, budget).len() as f64 - 0.01);
     });
 }
 

@@ -116,7 +116,10 @@ fn milestones(table: &Poly, budget: &Budget) -> Result<Vec<Weight>, Stop> {
 
 /// Two tables of about one length, whose product is the whole sum.
 fn halves(groups: &[Group], budget: &Budget) -> Result<[Poly; 2], Stop> {
-    let mut parts: Vec<Vec<Factor>> = groups.iter().map(Group::factors).collect();
+    let mut parts: Vec<Vec<Factor>> = match groups {
+        [only] => only.factors().into_iter().map(|factor| vec![factor]).collect(),
+        _ => groups.iter().map(Group::factors).collect(),
+    };
     if let [only] = &parts[..] {
         let (factor, half) = (&only[0], only[0].times / 2);
         parts = vec![vec![factor.with_times(half)], vec![factor.with_times(factor.times - half)]];

@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use self::sum::Sum;
 use super::compose::compose;
-use super::factor::{Base, Factor, size_of_all};
+use super::factor::{Base, Factor, reserve_all};
 use super::large::{check_bits, small_gcd};
 use super::poly::Poly;
 use super::{Chance, Fraction, Table};
@@ -144,7 +144,7 @@ impl Ints {
         }
         let repeat = |factor: &Factor| factor.with_times(factor.times.saturating_mul(times));
         let factors: Vec<Factor> = self.0.sum.factors().iter().map(repeat).collect();
-        size_of_all(&factors).reserve(budget)?;
+        reserve_all(&factors, budget)?;
         Ok(Ints::view(self.least() * times as i64, self.0.stride, self.0.flipped, Rc::new(Sum::new(factors))))
     }
 

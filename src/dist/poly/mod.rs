@@ -1,7 +1,9 @@
 //! Tables of ascending whole numbers as polynomials: outcomes are powers, and weights coefficients.
 
 mod kronecker;
+pub mod modular;
 mod multiply;
+mod prime;
 mod size;
 mod slots;
 #[cfg(test)]

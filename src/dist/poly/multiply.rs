@@ -4,7 +4,7 @@ use dashu_base::{BitTest, Sign};
 use dashu_int::IBig;
 use rustc_hash::FxHashMap;
 
-use super::{Poly, Size, Slots, kronecker};
+use super::{Poly, Size, Slots, kronecker, modular};
 use crate::budget::{Budget, Stop};
 use crate::dist::large::{check_bits, length, product, small_gcd};
 use crate::dist::words::{WORD_BITS, add_product, product_cost, subtract_product};
@@ -30,15 +30,22 @@ pub fn multiply(a: &Poly, b: &Poly, budget: &Budget) -> Result<Poly, Stop> {
     if !size.is_dense_with(other) {
         return pair.sparsely(budget);
     }
-    let (pairwise, packed) = (size.pairwise_cost(other), size.packed_cost(other));
+    let (pairwise, packed, modular) = (size.pairwise_cost(other), size.packed_cost(other), size.modular_cost(other));
+    let least = pairwise.min(packed).min(modular);
     if b.len() > 4 {
         let changes = b.weights().windows(2).filter(|two| two[0] != two[1]).count() as f64;
         let edges = changes + 2.0 * (other.span + 1.0 - other.terms) + 4.0;
-        if pairwise * edges / other.terms < pairwise.min(packed) {
+        if pairwise * edges / other.terms < least {
             return pair.by_runs(budget);
         }
     }
-    if pairwise <= packed { pair.densely(budget) } else { kronecker::multiply(&pair, budget) }
+    if pairwise <= least {
+        pair.densely(budget)
+    } else if packed <= least {
+        kronecker::multiply(&pair, budget)
+    } else {
+        modular::multiply(&[(a, 1), (b, 1)], budget)
+    }
 }
 
 /// The polynomial times `1 - x`, which has terms only where a run of equal weights begins or ends.

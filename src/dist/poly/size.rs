@@ -1,6 +1,6 @@
 //! Estimates of room and time, by which methods are chosen and hopeless work is refused.
 
-use super::Poly;
+use super::{Poly, modular};
 use crate::budget::{Budget, Stop};
 use crate::dist::large::{log2, reserve_table};
 use crate::dist::words::{WORD_BITS, product_cost};
@@ -66,7 +66,13 @@ impl Size {
         300.0 + 10.0 * whole.span + words * words.sqrt().min(8.0 * words.max(2.0).log2())
     }
 
+    /// The same for multiplying modulo primes.
+    pub fn modular_cost(self, other: Size) -> f64 {
+        modular::cost(self.times(other), [(self, 1), (other, 1)].into_iter())
+    }
+
     pub fn product_cost(self, other: Size) -> f64 {
-        self.pairwise_cost(other).min(self.packed_cost(other)) + 40.0 * self.times(other).terms
+        self.pairwise_cost(other).min(self.packed_cost(other)).min(self.modular_cost(other))
+            + 40.0 * self.times(other).terms
     }
 }

@@ -1,5 +1,5 @@
 use super::multiply::Pair;
-use super::{kronecker, multiply};
+use super::{kronecker, modular, multiply};
 use crate::dist::tests::{any_die, for_seeds, plain_product};
 
 #[test]
@@ -13,6 +13,7 @@ fn every_way_to_multiply_gives_the_plain_product() {
         if pair.places_in_product() < 10_000 {
             assert_eq!(pair.densely(budget), expected);
             assert_eq!(pair.by_runs(budget), expected);
+            assert_eq!(modular::multiply(&[(&a, 1), (b, 1)], budget), expected);
             assert_eq!(kronecker::multiply(&pair, budget), expected);
         }
     });

@@ -8,7 +8,8 @@ use std::collections::BTreeMap;
 use crate::budget::{Budget, Stop};
 use crate::dist::compose::compose;
 use crate::dist::large::{length, log2, power, product, reserve_table};
-use crate::dist::poly::{Poly, multiply_add};
+use crate::dist::poly::{Poly, Slots, multiply_add};
+use crate::dist::words::{add_product, product_cost, subtract_product};
 use crate::dist::{Table, Weight};
 
 /// The total score of the first `kept` of `thrown` dice, in the order of the faces.
@@ -19,6 +20,13 @@ pub fn first(weights: &[Weight], scores: &[i64], thrown: u64, kept: u64, budget:
     }
     let mut worse: Weight = weights.iter().sum();
     reserve_table(kept as f64, log2(&worse) * thrown as f64, budget)?;
+
+    let step = faces[1].0 - faces[0].0;
+    if step != 0 && faces.windows(2).all(|pair| pair[1].0 - pair[0].0 == step && pair[0].1 == pair[1].1) {
+        let (steps, best) = (steps_down(faces.len(), thrown, kept as usize, budget)?, faces[0].0 * kept as i64);
+        let total = |count: i64| best + count * step;
+        return Ok(if step > 0 { steps.mapped(total) } else { steps.mirrored(total) });
+    }
 
     let mut better: BTreeMap<i64, Weight> = BTreeMap::new();
     // Partial sums of like length are added first, so that a die of many faces takes no quadratic time.
@@ -40,6 +48,35 @@ pub fn first(weights: &[Weight], scores: &[i64], thrown: u64, kept: u64, budget:
         *better.entry(score).or_default() += weight;
     }
     sums.iter().rev().try_fold(Table::new([]), |sum, part| multiply_add(&sum, &Weight::ONE, part, budget))
+}
+
+/// For fair dice: how far the kept dice are below the first face, in all.
+///
+/// The faces above face `i` are `(1 - x^i) / (1 - x)`. The powers of the top are binomial, and all faces share the
+/// divisions by `1 - x`, each of which is one pass of running totals.
+fn steps_down(faces: usize, thrown: u64, kept: usize, budget: &Budget) -> Result<Poly, Stop> {
+    let total = power(&faces.into(), thrown, budget)?;
+    reserve_table(3.0 * faces as f64 * kept as f64, log2(&total), budget)?;
+    let ways =
+        (0..faces).rev().map(|worse| ways_by_dice_above(&Weight::ONE, &worse.into(), thrown, kept as u64, budget));
+    let ways: Vec<Vec<Weight>> = ways.collect::<Result<_, _>>()?;
+    let count = kept * (faces - 1) + 1;
+    let mut sums = Slots::zeros(count, length(&total), budget)?;
+    for above in (0..kept).rev() {
+        let mut binomial = Weight::ONE;
+        for taken in 0..=above {
+            let change = if taken % 2 == 0 { add_product } else { subtract_product };
+            for (face, ways) in ways.iter().enumerate() {
+                budget.spend(product_cost(length(&total), length(&binomial)))?;
+                change(sums.slot(face * (kept - above + taken)), ways[above].as_words(), binomial.as_words());
+            }
+            binomial = binomial * (above - taken) / (taken + 1);
+        }
+        if above > 0 {
+            sums.accumulate(budget)?;
+        }
+    }
+    Ok(Poly::from_dense(0, 1, sums.weights(count, budget)?, total))
 }
 
 /// For each number of dice above a face, fewer than are kept: the ways to pick them, times the ways for the

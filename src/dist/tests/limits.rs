@@ -47,3 +47,11 @@ fn long_work_can_be_interrupted() {
     assert_eq!(pool(300).largest_set(budget).err(), stopped);
     assert_eq!(coin_chain().run(&Table::certain(0), &Ints::certain(100_000), budget).err(), stopped);
 }
+
+#[test]
+fn a_far_outcome_does_not_make_a_sum_too_large() {
+    let budget = &Budget::default();
+    let prizes = Ints::from_table(&Table::new((0..=10).chain([100_000_000]).map(|prize| (prize, Weight::ONE))));
+    let tickets = prizes.repeated(50, budget).unwrap();
+    assert_eq!(tickets.table(budget).unwrap().len(), (0..=50).map(|others| 10 * others + 1).sum::<usize>());
+}

@@ -3,7 +3,7 @@ use dashu_int::Word;
 use super::{any_weight, for_seeds};
 use crate::dist::large::{common_divisor, product};
 use crate::dist::words::{Tally, add_product, divide_exactly, subtract_product};
-use crate::dist::{Weight, gcd};
+use crate::dist::{Weight, gcd, lowest_terms, reduced_rational, to_rational};
 
 #[test]
 fn products_in_place_match_ordinary_ones() {
@@ -41,5 +41,20 @@ fn work_done_in_pieces_matches_work_done_at_once() {
         let [a, b, common] = [40, 40, 20].map(|words| any_weight(rng, words));
         let (a, b) = (a * &common, b * common);
         assert_eq!(common_divisor(&a, &b, budget), Ok(gcd(&a, &b)));
+    });
+}
+
+#[test]
+fn stripping_small_primes_gives_lowest_terms() {
+    for_seeds(200, |rng, _| {
+        let mut smooth = || -> Weight {
+            let mut power = |prime: u16| Weight::from(prime).pow([0, 0, 1, rng.usize(..90)][rng.usize(..4)]);
+            [2, 3, 5, 997, 1009].map(&mut power).iter().product()
+        };
+        let total = smooth();
+        for weight in [smooth(), smooth() * any_weight(rng, 4), Weight::ZERO, total.clone()] {
+            let expected = to_rational(&lowest_terms(&weight, &total));
+            assert_eq!(reduced_rational(&weight, &total).into_raw(), expected.into_raw());
+        }
     });
 }
