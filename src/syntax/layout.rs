@@ -112,7 +112,9 @@ impl<'a> Layout<'a> {
         if last == LineEnd || last.opens() {
             return;
         }
-        let starts_statement = matches!(next.kind, Let | Roll | Given) || next.kind.is_top_level();
+        let starts_statement = next.kind == Let
+            || next.kind.is_top_level()
+            || (matches!(next.kind, Roll | Given) && self.within() == OpenCurly);
         let leads_on = matches!(next.kind, Arrow | Star | And | Or | Then | Else)
             || (next.kind == Plus && self.within() != OpenAngle);
         // An operator left hanging is an error of its own line, and must not swallow the next statement.

@@ -39,7 +39,7 @@ pub fn check_step(script: Script, first: usize, last: usize, problems: &mut Prob
     if is_target && adds_number && end == last + 2 && next.is_whole() {
         let call = format!("{name}({}, mod: {}{})", script.text(last, last), sign.text, next.text);
         problem = problem.offer("a modifier to the die", span, call);
-    } else if !is_target && end > last + 1 {
+    } else if !is_target && end > last + 1 && script.kind(end) != Kind::Target {
         problem = problem.offer("all of it is the chance", span, format!("{name}({})", script.text(first + 1, end)));
     }
     if last > first + 1 || !script.token(last).is_whole() {

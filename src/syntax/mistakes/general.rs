@@ -2,9 +2,11 @@
 
 use super::{Site, Wanted};
 use crate::diagnostic::Problem;
-use crate::syntax::codes::{MISSING_COMMA, MISSING_ELSE, MISSING_OPERATOR, MISSING_PART, MISSING_VALUE, UNEXPECTED};
+use crate::syntax::codes::{
+    FOREIGN_OPERATOR, MISSING_COMMA, MISSING_ELSE, MISSING_OPERATOR, MISSING_PART, MISSING_VALUE, UNEXPECTED,
+};
 use crate::syntax::script::end_of;
-use crate::syntax::token::{Kind, Token};
+use crate::syntax::token::{Kind, SIGNS, Token};
 
 /// Enough of a token to know it by.
 fn described(token: &Token) -> String {
@@ -50,6 +52,9 @@ pub fn missing_part(site: &Site) -> Option<Problem> {
         | ("then", Kind::Colon | Kind::Comma) => problem.offer("", gap.to(site.token().span), format!(" {part}")),
         ("=" | "in" | "then", next) if next.starts_operand() || next == Kind::OpenCurly => {
             problem.offer("", gap, format!(" {part} "))
+        }
+        ("", _) if site.before() == Kind::Dot && script.kind_before(first) == Kind::Number => {
+            problem.offer("", site.previous().span, "")
         }
         ("rounds", Kind::Name) => problem.offer("", site.token().span, part),
         ("rounds", Kind::OpenCurly) => problem.offer("", gap, " rounds "),
@@ -118,10 +123,27 @@ pub fn missing_operator(site: &Site) -> Option<Problem> {
         problem.offer("one number", gap, "").offer("a sum", gap, " + ")
     } else if site.token().within == Kind::OpenRound && is_call {
         problem.offer("two arguments", gap, ", ").offer("a sum", gap, " + ")
-    } else if site.before() == Kind::Name && site.kind() == Kind::Name {
+    } else if site.before() == Kind::Number && site.token().touches && is_exponent(text) {
+        problem.offer("", site.token().span, format!(" * 10^{}", &text[1..]))
+    } else if site.kind() == Kind::Name && (site.before() == Kind::Name || script.kind(last + 1).is_atom()) {
         problem.advise("a name is one word, as in `great_axe`, and a comment starts with `#`")
     } else {
         problem.offer("a sum", gap, " + ").offer("a product", gap, " * ")
+    })
+}
+
+/// The `e6` of `1e6`.
+fn is_exponent(word: &str) -> bool {
+    word.strip_prefix(['e', 'E']).is_some_and(|digits| digits.parse::<u32>().is_ok())
+}
+
+/// `> =` and `- >`.
+pub fn split_operator(site: &Site) -> Option<Problem> {
+    let joined = format!("{}{}", site.previous().text, site.token().text);
+    let is_operator = SIGNS.iter().any(|(spelling, kind)| *spelling == joined && kind.is_binary());
+    let is_split = is_operator && site.wanted == Wanted::Value && !site.token().touches && joined != site.token().text;
+    is_split.then(|| {
+        site.corrected(FOREIGN_OPERATOR, (site.at - 1, site.at), format!("`{joined}` has no space in it"), joined)
     })
 }
 

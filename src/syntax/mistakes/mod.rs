@@ -63,6 +63,7 @@ const GUESSES: &[Guess] = &[
     general::missing_part,
     notation::count_before_dice,
     notation::call_without_brackets,
+    general::split_operator,
     general::missing_value,
     general::missing_operator,
 ];

@@ -5,7 +5,7 @@ use crate::diagnostic::Problem;
 use crate::syntax::codes::{
     BROKEN_LINE, INSIDE_BLOCK, MISSING_LET, MISSING_PART, OUTSIDE_BLOCK, RESERVED_WORD, ROLL_AS_COMMAND,
 };
-use crate::syntax::script::{Script, start_of};
+use crate::syntax::script::{Script, end_of, start_of};
 use crate::syntax::token::Kind;
 
 /// A keyword that could well be taken for a name, unlike those that hold expressions together.
@@ -142,6 +142,15 @@ pub fn inside_block(site: &Site) -> Option<Problem> {
 
 pub fn broken_line(site: &Site) -> Option<Problem> {
     let script = site.script;
+    if site.kind() == Kind::LineEnd && site.wanted == Wanted::Token(Kind::Then) && site.after().starts_operand() {
+        let problem = site.problem(
+            BROKEN_LINE,
+            site.at - 1,
+            script.line_end(site.at + 1),
+            "this condition ends without its `then`",
+        );
+        return Some(problem.offer("", end_of(site.previous().span), " then"));
+    }
     let next = match (site.before(), site.kind(), site.wanted) {
         (_, Kind::LineEnd, Wanted::Token(wanted)) => {
             let is_loop_head = wanted == Kind::OpenCurly && matches!(site.after(), Kind::Until | Kind::For);
