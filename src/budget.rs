@@ -16,9 +16,14 @@ pub const MAX_SOURCE_BYTES: usize = 10 * MEGABYTE;
 pub const MAX_NESTING: usize = 200;
 /// Calls inside one another. WebAssembly cannot grow its stack, so it allows fewer.
 pub const MAX_CALL_DEPTH: usize = if cfg!(target_family = "wasm") { 400 } else { 10_000 };
+/// Expressions inside one another, counted through every call in progress.
+pub const MAX_EVALUATION_DEPTH: usize = 10 * MAX_CALL_DEPTH;
+/// Files that `use` one another.
+pub const MAX_USE_DEPTH: usize = 50;
 pub const MAX_LOOP_STATES: usize = 2_000_000;
-/// The size of one number, about five million digits.
-pub const MAX_NUMBER_BITS: usize = 1 << 24;
+/// The size of one number, about 300,000 digits. One division or gcd cannot be interrupted, so it must stay short.
+pub const MAX_NUMBER_BITS: usize = 1 << 20;
+pub const MAX_SAMPLE_DRAWS: u64 = 100_000_000;
 pub const DEFAULT_MEMORY_MEGABYTES: usize = 2_000;
 pub const MEGABYTE: usize = 1_000_000;
 
@@ -35,7 +40,11 @@ codes! {
         "fn f(n) = f(n + 1)\nf(0)";
     TOO_LARGE = Limit "too-large",
         "The answer needs more memory than is allowed. Use fewer dice, or raise `--max-memory`.", "1000000000d6";
-    NUMBER_TOO_LARGE = Limit "number-too-large", "One number may have about five million digits at most.", "9^9^9^9";
+    NUMBER_TOO_LARGE = Limit "number-too-large", "One number may have about 300,000 digits at most.", "9^9^9^9";
+    TOO_MANY_STATES = Limit "too-many-states",
+        "A loop may reach 2,000,000 different states. A counter in the state that can grow for ever has endlessly many: ask `rounds` for the count, or stop after `for n rounds`.",
+        "loop n = 0 until hit 1/6 { n + 1 }";
+    TOO_MANY_DRAWS = Limit "too-many-draws", "`sample` draws 100,000,000 times at most.", "sample 10^12 of d6";
     TIMED_OUT = Limit "timed-out", "The time that `--timeout` allows ran out.", "";
     INTERRUPTED = Limit "interrupted", "The calculation was stopped, as by Ctrl-C. No definition has changed.", "";
 }
@@ -115,10 +124,22 @@ impl Stop {
                     .advise("use fewer dice or states, or allow more memory with `--max-memory`")
             }
             Stop::NumberTooLarge => {
-                Problem::new(NUMBER_TOO_LARGE, span, "this number would have more than five million digits")
+                Problem::new(NUMBER_TOO_LARGE, span, "this needs a number of more than 300,000 digits")
             }
         }
     }
+}
+
+impl From<Stop> for Problem {
+    fn from(stop: Stop) -> Problem {
+        stop.at(Span::NOWHERE)
+    }
+}
+
+/// Runs one level of a recursion, on a new stack if this one is nearly full.
+#[inline]
+pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(512 * 1024, 8 * 1024 * 1024, work)
 }
 
 /// What one run may still use.
@@ -152,13 +173,18 @@ impl Budget {
         if bytes < 4096.0 { Ok(()) } else { self.check_memory(bytes) }
     }
 
+    /// The error for something that no memory could hold.
+    pub fn too_large(&self) -> Stop {
+        Stop::TooLarge(u32::try_from(self.limits.max_memory_megabytes).unwrap_or(u32::MAX))
+    }
+
     fn check_memory(&self, bytes: f64) -> Result<(), Stop> {
         let in_use = self.host.memory_in_use.map_or(0, |measure| measure());
         let limit = self.limits.max_memory_megabytes;
         if bytes + in_use as f64 <= limit as f64 * MEGABYTE as f64 {
             return Ok(());
         }
-        Err(Stop::TooLarge(u32::try_from(limit).unwrap_or(u32::MAX)))
+        Err(self.too_large())
     }
 
     #[cold]

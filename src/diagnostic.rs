@@ -98,6 +98,19 @@ impl Problem {
         Problem(Box::new(Details { code, span, message, advice: None, edits: Vec::new(), related: Vec::new() }))
     }
 
+    /// A problem found by code that sees only values. The expression around it gives it its span.
+    pub fn unplaced(code: &'static Code, message: impl Into<String>) -> Problem {
+        Problem::new(code, Span::NOWHERE, message)
+    }
+
+    /// Gives it a span, unless it has one.
+    pub fn placed(mut self, span: Span) -> Problem {
+        if self.span == Span::NOWHERE {
+            self.span = span;
+        }
+        self
+    }
+
     pub fn advise(mut self, advice: impl Into<String>) -> Problem {
         self.advice = Some(advice.into());
         self

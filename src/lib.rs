@@ -1,15 +1,23 @@
 //! Exact odds for tabletop games.
 
 mod budget;
+mod builtins;
 #[cfg(feature = "cli")]
 mod cli;
 mod diagnostic;
 mod dist;
+mod eval;
+mod library;
 mod render;
 mod report;
+mod resolve;
+mod session;
 mod source;
 mod syntax;
+mod value;
+mod warnings;
 
 pub use budget::{Interrupter, Limits};
 pub use diagnostic::Kind;
 pub use report::{Answer, Body, Diagnostic, Explanation, Fix, Group, Outcome, Place, Report, Roll, Sample};
+pub use session::Session;

@@ -16,6 +16,9 @@ pub struct Span {
 }
 
 impl Span {
+    /// The span of a problem that the evaluator has yet to place.
+    pub const NOWHERE: Span = Span { source: SourceId(u32::MAX), start: 0, end: 0 };
+
     pub fn new(source: SourceId, range: Range<usize>) -> Span {
         Span { source, start: range.start as u32, end: range.end as u32 }
     }

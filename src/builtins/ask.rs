@@ -1,0 +1,178 @@
+//! Questions about a roll, whose answers are plain values.
+
+use std::rc::Rc;
+
+use dashu_base::SquareRoot;
+
+use super::{Builtin, Call};
+use crate::diagnostic::Problem;
+use crate::dist::{Chance, Fraction, Ints, Weight};
+use crate::value::{LoopRecord, Note, Number, Result, Roll, Value, codes, compare, order, plural, totals};
+
+pub const GROUP: &str = "Ask";
+
+const STDEV_DECIMALS: usize = 12;
+
+pub const ASKS: &[Builtin] = &[
+    Builtin::new(GROUP, "P", &["chance"], probability).help("The probability of a chance, as a number.", "P(2d6 >= 9)"),
+    Builtin::new(GROUP, "mean", &["x"], |call| Ok(call.numeric_roll(0)?.mean(call.budget)?.into()))
+        .help("The average of a roll.", "mean(4d6kh3)"),
+    Builtin::new(GROUP, "variance", &["x"], |call| Ok(call.numeric_roll(0)?.variance(call.budget)?.into()))
+        .help("The average squared distance from the mean.", "variance(2d8)"),
+    Builtin::new(GROUP, "stdev", &["x"], stdev).help("The standard deviation, rounded to 12 decimals.", "stdev(3d6)"),
+    Builtin::new(GROUP, "median", &["x"], |call| quantile_at(call, &Chance::new(1_u8, 2_u8)))
+        .help("The lowest outcome with at least half the chance at or below it.", "median(3d6)"),
+    Builtin::new(GROUP, "mode", &["x"], mode)
+        .help("The likeliest outcome; the lowest, if there are several.", "mode(2d6)"),
+    Builtin::new(GROUP, "least", &["x"], |call| Ok(bounds(call)?.0.into())).help("The lowest outcome.", "least(3d6)"),
+    Builtin::new(GROUP, "most", &["x"], |call| Ok(bounds(call)?.1.into())).help("The highest outcome.", "most(3d6)"),
+    Builtin::new(GROUP, "outcomes", &["x"], outcomes)
+        .help("Every outcome that can happen, as a list.", "outcomes(2 * d4)"),
+    Builtin::new(GROUP, "quantile", &["x", "q"], |call| quantile_at(call, &share(call, 1)?))
+        .help("The lowest outcome with at least the chance q at or below it.", "quantile(6d6, 95%)"),
+    Builtin::new(GROUP, "interval", &["x"], interval)
+        .optional(&[("share", "90%")])
+        .help("The two ends of the middle share of a roll: for 90%, the 5% and 95% quantiles.", "interval(3d6, 90%)"),
+    Builtin::new(GROUP, "same", &["x", "y"], |call| {
+        Ok(Value::Bool(compare::same(&*call.roll(0)?, &*call.roll(1)?, call.budget)?))
+    })
+    .help("Whether two rolls have the same outcomes with the same chances.", "same(3d6, 3 -> d6)"),
+    Builtin::new(GROUP, "needed", &["x", "total", "confidence"], needed).help(
+        "The fewest rolls of x that reach the total with at least this chance. x may never be negative.",
+        "needed(hit 5/12, 1, 95%)",
+    ),
+    Builtin::new(GROUP, "rounds", &["x"], rounds).help(
+        "How many rounds a loop takes, as a roll. If a state can come back, the tail is cut at 1 in a billion.",
+        "rounds(loop hp = 10 until hp <= 0 { hp - d6 })",
+    ),
+    Builtin::new(GROUP, "mean_rounds", &["x"], mean_rounds)
+        .help("The exact average number of rounds that a loop takes.", "mean_rounds(loop r = 0 until r == 6 { d6 })"),
+];
+
+fn probability(call: &mut Call) -> Result<Value> {
+    let value = call.value(0);
+    let chance = value.to_chance(call.budget).map_err(|problem| {
+        let is_count = value.is_uncertain() && value.to_count(call.budget).is_ok();
+        let at_least_one =
+            |text: &str| if text.contains([' ', '>']) { format!("({text}) >= 1") } else { format!("{text} >= 1") };
+        if is_count { call.offer(problem, "for at least 1", 0, at_least_one) } else { problem }
+    })?;
+    Ok(chance.fraction().into())
+}
+
+fn stdev(call: &mut Call) -> Result<Value> {
+    let variance = call.numeric_roll(0)?.variance(call.budget)?;
+    let unit = Weight::from(10_u8).pow(STDEV_DECIMALS);
+    // Twice the root, rounded down, tells which way the root itself rounds.
+    let doubled = (&variance * (unit.sqr() * 4_u8)).floor().into_parts().1.sqrt();
+    let root = Fraction::from_parts(((doubled + 1_u8) / 2_u8).into(), unit);
+    let text = format!("the standard deviation is rounded to {STDEV_DECIMALS} decimals");
+    call.engine.note(Note { text, is_inexact: root.sqr() != variance });
+    Ok(root.into())
+}
+
+fn bounds(call: &Call) -> Result<(Number, Number)> {
+    Ok(call.numeric_roll(0)?.bounds().expect("a roll of numbers has bounds"))
+}
+
+fn share(call: &Call, index: usize) -> Result<Chance> {
+    Value::from(call.value(index).to_number(call.budget)?).to_chance(call.budget)
+}
+
+fn quantile_at(call: &Call, share: &Chance) -> Result<Value> {
+    let roll = call.numeric_roll(0)?;
+    let table = roll.table(call.budget)?;
+    let wanted = (table.total() * &share.yes + &share.total - 1_u8) / &share.total;
+    let mut so_far = Weight::ZERO;
+    let reaches = |(_, weight): &(&Value, &Weight)| {
+        so_far += *weight;
+        so_far >= wanted
+    };
+    let (outcome, _) = table.iter().find(reaches).expect("the weights add up to the total");
+    outcome.without_bools(call.budget)
+}
+
+fn interval(call: &mut Call) -> Result<Value> {
+    let middle = if call.given(1).is_some() { share(call, 1)? } else { Chance::new(9_u8, 10_u8) };
+    let tail = Chance::new(middle.no(), middle.total * 2_u8);
+    Value::tuple([quantile_at(call, &tail)?, quantile_at(call, &tail.not())?], call.budget)
+}
+
+fn mode(call: &mut Call) -> Result<Value> {
+    let roll = call.roll(0)?;
+    let table = roll.table(call.budget)?;
+    // `max_by_key` takes the last of equals, so the order is turned round.
+    let likeliest = order::for_display(table.outcomes()).into_iter().rev().max_by_key(|&index| &table.weights()[index]);
+    Ok(table.outcomes()[likeliest.expect("a roll has an outcome")].clone())
+}
+
+fn outcomes(call: &mut Call) -> Result<Value> {
+    let roll = call.roll(0)?;
+    let outcomes = roll.table(call.budget)?.outcomes();
+    Value::list(order::for_display(outcomes).into_iter().map(|index| outcomes[index].clone()), call.budget)
+}
+
+fn needed(call: &mut Call) -> Result<Value> {
+    let budget = call.budget;
+    let each = match call.value(0) {
+        Value::Number(number) if number.is_strictly_between_zero_and_one() => {
+            Roll::from_chance(call.value(0).to_chance(budget)?)?
+        }
+        _ => call.numeric_roll(0)?,
+    };
+    let (least, most) = each.bounds().expect("a roll of numbers has bounds");
+    let (total, confidence) = (call.value(1).to_number(budget)?, share(call, 2)?);
+    if least.is_negative() {
+        return Err(call.impossible(format!("`needed` takes a roll that is never negative, but this can be {least}")));
+    }
+    if total <= Number::ZERO || confidence.is_never() {
+        return Ok(Value::ZERO);
+    }
+    if most == Number::ZERO || (least == Number::ZERO && confidence.is_always()) {
+        return Err(call.impossible("no number of rolls is enough, since every one of them can be 0"));
+    }
+    let is_enough = |times: i64| -> Result<bool> {
+        let sum = totals::repeat(&Value::whole(times).to_count(budget)?, &each, budget)?;
+        let chance = compare::at_most(&total.clone().into(), &Value::Roll(sum), budget)?;
+        Ok(chance.yes * &confidence.total >= &confidence.yes * chance.total)
+    };
+    let (mut too_few, mut enough) = (0, 1);
+    while !is_enough(enough)? {
+        (too_few, enough) = (enough, enough * 2);
+    }
+    while enough - too_few > 1 {
+        let middle = too_few.midpoint(enough);
+        *(if is_enough(middle)? { &mut enough } else { &mut too_few }) = middle;
+    }
+    Ok(Value::whole(enough))
+}
+
+fn loop_record<'a>(call: &Call<'a>) -> Result<&'a LoopRecord> {
+    let origin = match call.value(0) {
+        Value::Roll(roll) => Rc::as_ref(roll).origin(),
+        _ => None,
+    };
+    origin.ok_or_else(|| {
+        let message = format!("`{}` takes a loop's own value, but this is {}", call.name(), call.value(0).described());
+        Problem::unplaced(codes::NOT_A_LOOP, message)
+            .advise(format!("name the loop, as in `let fight = loop …`, and write `{}(fight)`", call.name()))
+    })
+}
+
+fn rounds(call: &mut Call) -> Result<Value> {
+    let record = loop_record(call)?;
+    let (rounds, is_cut): (Ints, bool) = record.chain.rounds(&record.start, record.limit.as_ref(), call.budget)?;
+    if is_cut {
+        let text = format!(
+            "the count was cut after {}; at most 1 run in a billion would go further",
+            plural(rounds.most() as usize, "round")
+        );
+        call.engine.note(Note { text, is_inexact: true });
+    }
+    Ok(rounds.into())
+}
+
+fn mean_rounds(call: &mut Call) -> Result<Value> {
+    let record = loop_record(call)?;
+    Ok(record.chain.mean_rounds(&record.start, record.limit.as_ref(), call.budget)?.into())
+}

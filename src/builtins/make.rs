@@ -1,0 +1,197 @@
+//! Making dice, rolls and pools, and refusing bad arguments.
+
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+
+use super::explode::Explosion;
+use super::{Builtin, Call, Engine};
+use crate::budget::Budget;
+use crate::diagnostic::Problem;
+use crate::dist::{Fraction, Ints, Weight};
+use crate::syntax::ast::{Dice, Sides};
+use crate::value::{Mixture, Pool, Result, Roll, Symbol, Throw, Value, codes, percent, plural, totals};
+
+const MAKE: &str = "Make a roll";
+const MAKE_POOL: &str = "Make a pool";
+const CHECK: &str = "Check arguments";
+
+pub const ROLLS: &[Builtin] = &[
+    Builtin::new(MAKE, "d", &["n"], die)
+        .help("One die with equally likely faces: 1 to n, or the items of a list.", "d([hit, hit, crit, blank])"),
+    Builtin::new(MAKE, "binomial", &["n", "p"], binomial)
+        .help("How many of n tries succeed, each with the chance p.", "binomial(3, 42%)"),
+    Builtin::new(MAKE, "scores", &["chances"], scores)
+        .help("A roll from the chances of 0, 1, 2 and so on.", "scores([0.4, 0.4, 0.2])"),
+    Builtin::new(MAKE, "fresh", &["x"], |call| Ok(call.value(0).clone()))
+        .help("x, marked as meant to be rolled anew, so that no warning is given.", "let x = d6\nx > fresh(x)"),
+];
+
+pub const POOLS: &[Builtin] = &[
+    Builtin::new(MAKE_POOL, "pool", &["n"], pool).optional(&[("die", "none")]).help(
+        "n of a die, where n may be a roll. Given only a list, such as `[d8, 2d6]`, all the dice in it.",
+        "highest(pool([d8, 2d6]), 2)",
+    ),
+    Builtin::new(MAKE_POOL, "draw", &["n", "cards"], draw).help(
+        "n cards from a list, without putting any back.",
+        "count(draw(7, copies(24, land) + copies(36, spell)), land)",
+    ),
+];
+
+pub const CHECKS: &[Builtin] = &[
+    Builtin::new(CHECK, "fail", &["kind", "message"], fail).help(
+        "Raises a `\"type\"` or `\"domain\"` error at the user's call. The message is text in quotes, or a list of parts to join.",
+        "fn half(n) = if n >= 0 then n / 2 else fail(\"domain\", [\"cannot halve \", n])\nhalf(7)",
+    ),
+    Builtin::new(CHECK, "kind_of", &["x"], |call| Ok(Value::Symbol(Symbol::new(call.value(0).kind_name(), call.span))))
+        .help(
+            "Which kind of value x is: `\"number\"`, `\"symbol\"`, `\"chance\"`, `\"target\"`, `\"roll\"`, `\"pool\"`, `\"range\"`, `\"tuple\"`, `\"list\"`, `\"record\"`, `\"function\"` or `\"wildcard\"`.",
+            "kind_of(2d6 + 1)",
+        ),
+];
+
+/// The pool that dice notation stands for.
+pub fn dice(dice: &Dice, engine: &mut dyn Engine, budget: &Budget) -> Result<Value> {
+    let die = match dice.sides {
+        Sides::Numbered(sides) => numbered_die(i64::try_from(sides).unwrap_or(i64::MAX), budget)?,
+        Sides::Fudge => Roll::from_ints(Ints::uniform(-1, 1, budget)?),
+    };
+    if dice.count > Ints::MAX as u64 {
+        return Err(budget.too_large().into());
+    }
+    let mut pool = match dice.explodes {
+        true => Pool::of(dice.count, Explosion::on_top_face(&die, budget)?.roll(None, engine, budget)?),
+        false => Pool::of(dice.count, die.clone()),
+    };
+    pool.exploding_face = die.bounds().filter(|_| dice.explodes).map(|(_, top)| top.into());
+    if let Some((keep, how_many)) = dice.keep {
+        pool = super::keep::apply(&pool, keep, how_many)?;
+    }
+    Ok(pool.into())
+}
+
+fn numbered_die(sides: i64, budget: &Budget) -> Result<Rc<Roll>> {
+    match sides {
+        ..=0 => Err(Problem::unplaced(codes::IMPOSSIBLE_VALUE, format!("a die cannot have {sides} sides"))),
+        1..=Ints::MAX => Ok(Roll::from_ints(Ints::uniform(1, sides, budget)?)),
+        _ => Err(budget.too_large().into()),
+    }
+}
+
+fn die(call: &mut Call) -> Result<Value> {
+    let faces = call.value(0).to_certain("a number of sides or a list of faces", call.budget)?;
+    if !faces.is_list() {
+        return Ok(Pool::of(1, numbered_die(faces.to_whole("a die's sides", call.budget)?, call.budget)?).into());
+    }
+    let faces = faces.to_list(call.budget)?;
+    if faces.is_empty() {
+        return Err(call.impossible("a die needs at least one face"));
+    }
+    let mut mixture = Mixture::new(call.budget);
+    faces.iter().try_for_each(|face| mixture.add(face.clone(), &Weight::ONE))?;
+    Ok(Pool::of(1, mixture.finish()?).into())
+}
+
+fn binomial(call: &mut Call) -> Result<Value> {
+    let each = Roll::from_chance(call.value(1).to_chance(call.budget)?)?;
+    Ok(totals::repeat(&call.value(0).to_count(call.budget)?, &each, call.budget)?.into())
+}
+
+fn scores(call: &mut Call) -> Result<Value> {
+    let mut mixture = Mixture::new(call.budget);
+    let mut sum = Fraction::ZERO;
+    for (score, chance) in (0..).zip(call.value(0).to_list(call.budget)?.iter()) {
+        let chance = chance.to_chance(call.budget)?.fraction();
+        mixture.add_fraction(Value::whole(score), &chance)?;
+        sum += chance;
+    }
+    if !sum.is_one() {
+        let message = format!("these chances add up to {}, not 100%", percent(&sum));
+        return Err(Problem::unplaced(codes::CHANCES_MISS_ONE, message));
+    }
+    Ok(mixture.finish()?.into())
+}
+
+/// A pool with one throw for each value that the count can have.
+fn for_each_count(count: &Ints, budget: &Budget, throw: impl Fn(u64) -> Throw) -> Result<Pool> {
+    let counts = count.table(budget)?;
+    budget.reserve(counts.len() as f64 * 400.0)?;
+    Ok(Pool::new(counts.iter().map(|(&count, weight)| (throw(count as u64), weight.clone())).collect()))
+}
+
+fn pool(call: &mut Call) -> Result<Value> {
+    let Some(die) = call.given(1) else { return mixed_pool(call) };
+    let roll = die.to_roll(call.budget)?;
+    let count = call.value(0).to_count(call.budget)?;
+    let mut pool = for_each_count(&count, call.budget, |count| Throw::dice([(roll.clone(), count)]))?;
+    if let Value::Pool(die) = die
+        && die.throws().iter().all(|(throw, _)| throw.len() == 1)
+    {
+        pool.exploding_face = die.exploding_face.clone();
+    }
+    Ok(pool.into())
+}
+
+fn mixed_pool(call: &mut Call) -> Result<Value> {
+    if !call.value(0).is_list() {
+        let problem = Problem::unplaced(codes::WRONG_ARGUMENTS, "`pool` takes a number and a die, or one list of dice");
+        return Err(problem.advise("such as pool(3, d6) or pool([d8, 2d6])"));
+    }
+    let mut throws = vec![(Vec::new(), Weight::ONE)];
+    let mut exploding_face = None;
+    for item in call.value(0).to_list(call.budget)?.iter() {
+        let part = match item {
+            Value::Pool(part) => part.clone(),
+            other => Rc::new(Pool::of(1, other.to_roll(call.budget)?)),
+        };
+        part.check_independent("mixed into a pool")
+            .map_err(|problem| problem.advise("to add their total as one die, write `sum(…)` around them"))?;
+        exploding_face = exploding_face.or(part.exploding_face.clone());
+        call.budget.reserve(throws.len() as f64 * part.throws().len() as f64 * 400.0)?;
+        let mut joined = Vec::new();
+        for (mut kinds, weight) in throws {
+            for (index, (throw, part_weight)) in part.throws().iter().enumerate() {
+                let is_last = index + 1 == part.throws().len();
+                let mut kinds: Vec<(Rc<Roll>, u64)> = if is_last { std::mem::take(&mut kinds) } else { kinds.clone() };
+                call.budget.spend(100)?;
+                kinds.extend_from_slice(throw.kinds());
+                joined.push((kinds, &weight * part_weight));
+            }
+        }
+        throws = joined;
+    }
+    let mut pool = Pool::new(throws.into_iter().map(|(kinds, weight)| (Throw::dice(kinds), weight)).collect());
+    pool.exploding_face = exploding_face;
+    Ok(pool.into())
+}
+
+fn draw(call: &mut Call) -> Result<Value> {
+    let count = call.value(0).to_count(call.budget)?;
+    let deck = call.value(1).to_list(call.budget)?;
+    if count.most() as u64 > deck.len() as u64 {
+        return Err(call.impossible(format!("{} cannot be drawn from {}", count.most(), plural(deck.len(), "card"))));
+    }
+    let mut copies = IndexMap::<Value, u64>::new();
+    for card in deck.iter() {
+        call.budget.spend(50)?;
+        let card = card.to_certain("a card", call.budget)?;
+        if !card.is_outcome() {
+            return Err(card.is_not("a card, such as a number or a symbol,"));
+        }
+        *copies.entry(card).or_default() += 1;
+    }
+    let cards = Rc::new(copies.into_iter().collect::<Vec<_>>());
+    Ok(for_each_count(&count, call.budget, |count| Throw::cards(cards.clone(), count))?.into())
+}
+
+fn fail(call: &mut Call) -> Result<Value> {
+    let code = match call.value(0) {
+        kind if kind.is_symbol("type") => codes::REFUSED_TYPE,
+        kind if kind.is_symbol("domain") => codes::REFUSED_VALUE,
+        other => return Err(other.is_not("\"type\" or \"domain\"")),
+    };
+    let message = call.value(1);
+    let parts = if message.is_list() { message.to_list(call.budget)?.into_owned() } else { vec![message.clone()] };
+    let in_words = |part: &Value| if matches!(part, Value::Symbol(_)) { part.to_string() } else { part.brief() };
+    Err(Problem::unplaced(code, parts.iter().map(in_words).collect::<String>()))
+}

@@ -1,0 +1,99 @@
+//! Functions of numbers, or of rolls of them.
+
+use std::cmp::Ordering;
+
+use super::{Builtin, Call};
+use crate::diagnostic::Problem;
+use crate::value::arithmetic::{on_number, on_numbers};
+use crate::value::{Number, Result, Value, codes, compare};
+
+const GROUP: &str = "Numbers, or rolls of them";
+
+pub const NUMBERS: &[Builtin] = &[
+    Builtin::new(GROUP, "min", &["a"], |call| extreme(call, Ordering::Less))
+        .any_number()
+        .help("The smallest of two or more values, or of one list.", "min(d6, 4)"),
+    Builtin::new(GROUP, "max", &["a"], |call| extreme(call, Ordering::Greater))
+        .any_number()
+        .help("The largest of two or more values, or of one list.", "max(d8, d6)"),
+    Builtin::new(GROUP, "clamp", &["x", "low", "high"], clamp).help("x, held between low and high.", "clamp(d6, 2, 4)"),
+    Builtin::new(GROUP, "abs", &["x"], |call| on_number(call.value(0), Number::abs, call.budget))
+        .help("x without its sign.", "abs(d6 - d6)"),
+    Builtin::new(GROUP, "floor", &["x"], |call| on_number(call.value(0), Number::floor, call.budget))
+        .help("x rounded down.", "floor(d6 / 2)"),
+    Builtin::new(GROUP, "ceil", &["x"], |call| on_number(call.value(0), Number::ceil, call.budget))
+        .help("x rounded up.", "ceil(d6 / 2)"),
+    Builtin::new(GROUP, "round", &["x"], |call| on_number(call.value(0), Number::round, call.budget))
+        .help("The nearest whole number. Halves go away from zero.", "round(d6 / 4)"),
+    Builtin::new(GROUP, "trunc", &["x"], |call| on_number(call.value(0), Number::trunc, call.budget))
+        .help("x rounded towards zero.", "trunc((d6 - 4) / 2)"),
+    Builtin::new(GROUP, "mod", &["a", "b"], |call| {
+        on_numbers(call.value(0), call.value(1), Number::modulo, call.budget)
+    })
+    .help("What is left of a after dividing by b. It has the sign of b.", "mod(d20, 3)"),
+    Builtin::new(GROUP, "pow", &["a", "b"], |call| {
+        on_numbers(call.value(0), call.value(1), Number::power, call.budget)
+    })
+    .help("a to the power b, also for rolls, where `^` would repeat and add.", "pow(d6, 2)"),
+    Builtin::new(GROUP, "need", &["x"], need)
+        .help("The number in a target: 3 for `3+`. A whole number is returned as it is.", "need(3+) + 1"),
+    Builtin::new(GROUP, "target", &["n"], target)
+        .help("The target for a whole number: `3+` for 3.", "hit(target(7 - 4))"),
+];
+
+fn extreme(call: &mut Call, side: Ordering) -> Result<Value> {
+    let of_all = |call: &mut Call, items: &[Value]| match items {
+        [] => Err(call.impossible(format!("an empty list has no `{}`", call.name()))),
+        [only] => on_number(only, Number::clone, call.budget),
+        [first, second, rest @ ..] => {
+            let start = compare::extreme(first, side, second, call.budget)?;
+            rest.iter().try_fold(start, |best, item| compare::extreme(&best, side, item, call.budget))
+        }
+    };
+    match call.values() {
+        [Value::Roll(roll)] if roll.first_outcome().is_list() => call.list_by_list(call.value(0), &mut { of_all }),
+        [only] if only.is_list() => call.list_by_list(only, &mut { of_all }),
+        [only] => {
+            let message = format!("`{}` takes two or more values, or one list", call.name());
+            let problem = Problem::unplaced(codes::WRONG_ARGUMENTS, message);
+            let (of_pool, of_roll) = if side == Ordering::Greater { ("highest", "most") } else { ("lowest", "least") };
+            Err(match (only, call.text(0)) {
+                (Value::Pool(_), Some(dice)) => problem
+                    .offer(format!("for the {of_pool} die"), call.span, format!("{of_pool}({dice})"))
+                    .offer(format!("for the {of_roll} it can total"), call.span, format!("{of_roll}({dice})")),
+                _ => problem,
+            })
+        }
+        several => of_all(call, several),
+    }
+}
+
+fn clamp(call: &mut Call) -> Result<Value> {
+    let (low, high) = (call.value(1), call.value(2));
+    if !compare::at_most(low, high, call.budget)?.is_always() {
+        return Err(call.impossible("the low end of `clamp` can be above its high end"));
+    }
+    let raised = compare::extreme(call.value(0), Ordering::Greater, low, call.budget)?;
+    compare::extreme(&raised, Ordering::Less, high, call.budget)
+}
+
+fn need(call: &mut Call) -> Result<Value> {
+    let whole = |value: &Value| match value {
+        Value::Number(_) => value.to_whole("a target", call.budget).map(Value::whole),
+        other => other.as_target().map(Value::whole).ok_or_else(|| other.is_not("a target or a whole number")),
+    };
+    match call.value(0) {
+        roll @ (Value::Roll(_) | Value::Pool(_)) if !roll.is_chance() => {
+            Ok(call.roll(0)?.map(call.budget, whole)?.into())
+        }
+        other => whole(other),
+    }
+}
+
+fn target(call: &mut Call) -> Result<Value> {
+    match call.value(0) {
+        target if target.as_target().is_some() => Ok(target.clone()),
+        chance if chance.is_chance() => Err(chance.is_not("a whole number")),
+        number => Ok(Value::Target(number.to_whole("a target", call.budget)?)),
+    }
+}

@@ -1,0 +1,114 @@
+//! Steps: the chance that an attack gets through one roll.
+
+use super::{Builtin, Call};
+use crate::diagnostic::Problem;
+use crate::dist::Chance;
+use crate::value::{Number, Result, Value, codes};
+
+pub const GROUP: &str = "Steps";
+
+const fn step(name: &'static str, run: fn(&mut Call) -> Result<Value>) -> Builtin {
+    Builtin::new(GROUP, name, &["p"], run).optional(&[("reroll", "none"), ("mod", "0")])
+}
+
+const DEFENDERS: &[&str] = &["save", "armour", "armor", "ward", "invuln", "fnp"];
+
+pub const STEPS: &[Builtin] = &[
+    step("hit", succeeds).help(
+        "The chance that the roll succeeds. `reroll:` is `none`, `fails` or `ones`. `mod:` is added to the die, and a natural 1 still fails.",
+        "hit(3+, reroll: fails)",
+    ),
+    step("wound", succeeds).help("The chance that the roll succeeds, as for `hit`.", "hit 3+ * wound 4+"),
+    step("crit", succeeds).help("The chance that the roll succeeds, as for `hit`.", "10 -> crit 5%"),
+    step("unsaved", succeeds).help("The chance that the roll succeeds, as for `hit`.", "3 -> unsaved 2/3"),
+    step("chance", succeeds).help("Makes a number or a target a chance.", "chance 90% -> d6"),
+    step("save", fails).help(
+        "The chance that the defender's roll fails, so that the attack goes on. It takes `reroll:` and `mod:` as `hit` does.",
+        "save(3+, mod: -1)",
+    ),
+    step("armour", fails).help("The chance that the defender's roll fails, as for `save`.", "armour 5+"),
+    step("armor", fails).help("The chance that the defender's roll fails, as for `save`.", "armor 5+"),
+    step("ward", fails).help("The chance that the defender's roll fails, as for `save`.", "armour 3+ * ward 4+"),
+    step("invuln", fails).help("The chance that the defender's roll fails, as for `save`.", "invuln 4++"),
+    step("fnp", fails).help("The chance that a feel-no-pain roll fails, as for `save`.", "d3 -> fnp 5+"),
+];
+
+pub fn is_defenders_step(name: &str) -> bool {
+    DEFENDERS.contains(&name)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Reroll {
+    None,
+    Fails,
+    Ones,
+}
+
+fn succeeds(call: &mut Call) -> Result<Value> {
+    Value::chance(success(call)?)
+}
+
+fn fails(call: &mut Call) -> Result<Value> {
+    Value::chance(success(call)?.not())
+}
+
+fn success(call: &Call) -> Result<Chance> {
+    let reroll = match call.unless_none(1) {
+        None => Reroll::None,
+        Some(word) if word.is_symbol("fails") => Reroll::Fails,
+        Some(word) if word.is_symbol("ones") => Reroll::Ones,
+        Some(other) => {
+            let code = if matches!(other, Value::Symbol(_)) { codes::IMPOSSIBLE_VALUE } else { codes::WRONG_KIND };
+            let message = format!("`reroll:` is `none`, `fails` or `ones`, but this is {}", other.described());
+            return Err(Problem::unplaced(code, message));
+        }
+    };
+    let modifier = call.given(2).map(|value| value.to_whole("`mod:`", call.budget)).transpose()?;
+    let once = match (call.value(0).as_target(), modifier) {
+        (Some(need), Some(modifier)) if need <= 7 || need.saturating_sub(modifier) <= 6 => {
+            Value::Target(need.saturating_sub(modifier).clamp(2, 7)).to_chance(call.budget)?
+        }
+        (None, _) if reroll == Reroll::Ones || modifier.is_some_and(|modifier| modifier != 0) => {
+            let what = if reroll == Reroll::Ones { "`reroll: ones`" } else { "`mod:`" };
+            let message = format!("{what} needs a target such as 3+, but this is {}", call.value(0).described());
+            return Err(offer_target(call, Problem::unplaced(codes::NEEDS_TARGET, message)));
+        }
+        _ => call.value(0).to_chance(call.budget).map_err(|problem| offer_readings(call, problem))?,
+    };
+    Ok(match reroll {
+        Reroll::None => once,
+        Reroll::Fails => once.or(&once),
+        Reroll::Ones if once.is_always() => once,
+        Reroll::Ones => once.and(&Chance::new(7_u8, 6_u8)),
+    })
+}
+
+/// `hit(2/3, …)` and `hit(3, …)` both mean `3+`.
+fn offer_target(call: &Call, problem: Problem) -> Problem {
+    let Some(number) = call.value(0).as_number() else { return problem };
+    let sixths = number.times(&Number::Small(6));
+    match (number, sixths) {
+        (Number::Small(need @ 2..=6), _) => call.offer(problem, "", 0, |_| format!("{need}+")),
+        (_, Ok(Number::Small(faces @ 1..=5))) => call.offer(problem, "", 0, |_| format!("{}+", 7 - faces)),
+        _ => problem,
+    }
+}
+
+fn offer_readings(call: &Call, problem: Problem) -> Problem {
+    let is_digits = call.text(0).is_some_and(|text| text.bytes().all(|byte| byte.is_ascii_digit()));
+    match call.value(0) {
+        Value::Number(Number::Small(number @ 2..=100)) if is_digits => {
+            let problem = match number {
+                ..=7 => call.offer(problem, &format!("for {number} or more on a d6"), 0, |text| format!("{text}+")),
+                _ => problem,
+            };
+            call.offer(problem, &format!("for {number} per cent"), 0, |text| format!("{text}%"))
+        }
+        Value::Number(Number::Small(2..=7)) => call.offer(problem, "as a target", 0, |text| format!("target({text})")),
+        Value::Target(_) | Value::SaveTarget(_) if call.values().len() == 1 => match call.text(0) {
+            Some(target) => problem.offer("on a d20", call.span, format!("{}(d20 in {target})", call.name())),
+            None => problem,
+        },
+        _ => problem,
+    }
+}

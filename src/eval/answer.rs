@@ -1,0 +1,114 @@
+//! Turns values into the answers of a report.
+
+use super::Evaluator;
+use crate::budget::Budget;
+use crate::builtins::Engine;
+use crate::dist::{Table, to_rational};
+use crate::report::{self, Answer, Body, Layout, Outcome};
+use crate::source::Span;
+use crate::value::{Group, GroupKind, Result, Roll, Value, order};
+
+/// The fields of a wargame library's result. `allocate` gives the last four.
+const ATTACK_FIELDS: &[&str] = &["hits", "wounds", "unsaved", "dealt", "damage", "wasted", "slain"];
+const ALLOCATION_FIELDS: usize = 4;
+
+/// The longest expression that is repeated in the source of each of its parts.
+const LONGEST_REPEATED_SOURCE: usize = 200;
+
+impl Evaluator<'_> {
+    /// An answer for the text at the span, with the notes met so far.
+    pub(super) fn answer(&self, span: Span, body: Body) -> Answer {
+        self.answer_from(self.text(span).to_owned(), span, body)
+    }
+
+    fn answer_from(&self, source: String, span: Span, body: Body) -> Answer {
+        let line = self.program.sources.get(span.source).line(span.start as usize);
+        Answer {
+            title: None,
+            source,
+            line,
+            exact: self.notes.is_exact(),
+            notes: self.notes.texts(),
+            body,
+            columns: Vec::new(),
+        }
+    }
+
+    pub(super) fn answer_for(&self, value: &Value, span: Span) -> Result<Answer> {
+        let body = self.body(value, self.text(span), span).map_err(|problem| problem.placed(span))?;
+        Ok(self.answer(span, body))
+    }
+
+    fn body(&self, value: &Value, source: &str, span: Span) -> Result<Body> {
+        let budget = self.budget;
+        budget.spend(500 + source.len())?;
+        let cannot_be_rolled = |part: &Value| matches!(part, Value::Function(_) | Value::Anything | Value::Range(_));
+        Ok(match value {
+            Value::Number(number) => Body::Number(to_rational(&number.fraction())),
+            _ if value.is_chance() => Body::Chance(to_rational(&value.to_chance(budget)?.fraction())),
+            _ if !value.holds(Value::is_random) => Body::Value(outcome(value, budget)?),
+            Value::Group(group) if *group.kind() != GroupKind::Tuple || value.holds(cannot_be_rolled) => {
+                self.parts(group, source, span)?
+            }
+            _ => Body::Roll(roll(&*value.to_roll(budget)?, budget)?),
+        })
+    }
+
+    fn parts(&self, group: &Group, source: &str, span: Span) -> Result<Body> {
+        let whole = if source.len() <= LONGEST_REPEATED_SOURCE { source } else { "…" };
+        let names = group.field_names();
+        let mut items = Vec::new();
+        for (index, item) in group.items().iter().enumerate() {
+            let source =
+                names.get(index).map_or_else(|| format!("{whole}[{}]", index + 1), |name| format!("{whole}.{name}"));
+            let body = self.body(item, &source, span)?;
+            items.push(Answer { title: names.get(index).cloned(), ..self.answer_from(source, span, body) });
+        }
+        let has_attack_fields =
+            names == ATTACK_FIELDS || names == &ATTACK_FIELDS[ATTACK_FIELDS.len() - ALLOCATION_FIELDS..];
+        let layout = if has_attack_fields && items.iter().all(is_numeric) { Layout::Attack } else { Layout::Parts };
+        Ok(Body::Group(report::Group { items, layout }))
+    }
+}
+
+/// Whether it is a number or a roll of numbers.
+pub(super) fn is_numeric(answer: &Answer) -> bool {
+    matches!(&answer.body, Body::Number(_) | Body::Roll(report::Roll { moments: Some(_), .. }))
+}
+
+pub(super) fn outcome(value: &Value, budget: &Budget) -> Result<Outcome> {
+    budget.spend(100)?;
+    Ok(match value {
+        Value::Number(number) => Outcome::Number(to_rational(&number.fraction())),
+        Value::Bool(truth) => Outcome::Bool(*truth),
+        Value::Symbol(symbol) => Outcome::Symbol(symbol.text().to_owned()),
+        Value::Group(group) => {
+            budget.reserve(value.size() as f64 * size_of::<Outcome>() as f64)?;
+            let items = group.items().iter().map(|item| outcome(item, budget)).collect::<Result<Vec<_>>>()?;
+            match group.kind() {
+                GroupKind::Tuple => Outcome::Tuple(items),
+                GroupKind::List => Outcome::List(items),
+                GroupKind::Record(names) => Outcome::Record(names.iter().cloned().zip(items).collect()),
+            }
+        }
+        other => Outcome::Other(other.to_string()),
+    })
+}
+
+/// The roll's outcomes in the order they are shown in.
+pub(super) fn in_display_order(roll: &Roll, budget: &Budget) -> Result<Table<Value>> {
+    let table = roll.table(budget)?;
+    if roll.non_number().is_none() {
+        return Ok(table.clone());
+    }
+    let entry = |index: usize| (table.outcomes()[index].clone(), table.weights()[index].clone());
+    Ok(Table::new(order::for_display(table.outcomes()).into_iter().map(entry)))
+}
+
+fn roll(roll: &Roll, budget: &Budget) -> Result<report::Roll> {
+    let table = in_display_order(roll, budget)?;
+    budget.reserve(table.len() as f64 * size_of::<Outcome>() as f64)?;
+    let outcomes = table.outcomes().iter().map(|value| outcome(value, budget)).collect::<Result<_>>()?;
+    let moments = if roll.non_number().is_none() { Some((roll.mean(budget)?, roll.variance(budget)?)) } else { None };
+    Ok(report::Roll { table: table.relabel(outcomes), moments })
+}

@@ -1,0 +1,86 @@
+//! Blocks. After each stage the names that are no longer needed are dropped and equal states merge,
+//! so thirty rolls feeding a running total cost thirty steps.
+
+use super::{Evaluator, Frame};
+use crate::diagnostic::Problem;
+use crate::dist::{Chance, Mixer, Table, Weight};
+use crate::resolve::program::{Block, Slot, Stage, Step};
+use crate::source::Span;
+use crate::value::{Items, Mixture, Result, Value, codes};
+
+/// The values of the slots that are kept, with their relative weights.
+struct States<'a> {
+    slots: &'a [Slot],
+    table: Table<Items>,
+}
+
+impl Evaluator<'_> {
+    pub(super) fn block(&mut self, block: &Block, frame: &mut Frame) -> Result<Value> {
+        for (pattern, value) in &block.opening {
+            self.define(pattern, value, frame)?;
+        }
+        let Some((last, earlier)) = block.stages.split_last() else { return self.eval(&block.result, frame) };
+        let budget = self.budget;
+        let mut states = States { slots: &[], table: Table::certain(Items::new()) };
+        for stage in earlier {
+            let mut merged = Mixer::default();
+            self.stage(stage, &states, frame, |_, share, frame| {
+                let state = stage.kept.iter().map(|&slot| frame[slot].clone()).collect();
+                Ok(merged.add_part(state, &share.yes, &share.total, budget)?)
+            })?;
+            states = States { slots: &stage.kept, table: merged.finish() };
+        }
+        let mut mixture = Mixture::new(budget);
+        self.stage(last, &states, frame, |evaluator, share, frame| {
+            evaluator.mix_in(&mut mixture, &block.result, share, frame)
+        })?;
+        Ok(mixture.finish()?.into())
+    }
+
+    /// Runs a stage from every state, and calls `finish` with each result that its conditions keep.
+    fn stage(
+        &mut self,
+        stage: &Stage,
+        states: &States,
+        frame: &mut Frame,
+        mut finish: impl FnMut(&mut Self, &Chance, &mut Frame) -> Result<()>,
+    ) -> Result<()> {
+        let (mut keeps_some, mut refusal) = (false, Span::NOWHERE);
+        let mut go_on = |evaluator: &mut Self, mut share: Chance, frame: &mut Frame| {
+            for step in &stage.steps {
+                match step {
+                    Step::Define(pattern, value) => evaluator.define(pattern, value, frame)?,
+                    Step::Given(condition, span) => {
+                        share = share.and(&evaluator.chance(condition, frame)?);
+                        if share.is_never() {
+                            refusal = if refusal == Span::NOWHERE { *span } else { refusal.max(*span) };
+                            return Ok(());
+                        }
+                    }
+                }
+            }
+            keeps_some = true;
+            finish(evaluator, &share, frame)
+        };
+        for (state, weight) in states.table.iter() {
+            for (&slot, value) in states.slots.iter().zip(state) {
+                frame[slot] = value.clone();
+            }
+            let Some((pattern, source)) = &stage.roll else {
+                go_on(self, Chance::new(weight.clone(), Weight::ONE), frame)?;
+                continue;
+            };
+            let roll = self.eval_as(source, frame, Value::to_roll)?;
+            let table = roll.table(self.budget).map_err(|problem| problem.placed(source.span))?;
+            for (outcome, ways) in table.iter() {
+                self.budget.spend(20)?;
+                self.bind_from(pattern, outcome, source, frame)?;
+                go_on(self, Chance::new(weight * ways, table.total().clone()), frame)?;
+            }
+        }
+        match keeps_some {
+            true => Ok(()),
+            false => Err(Problem::new(codes::NOTHING_LEFT, refusal, "this never holds, so no result is left")),
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! Making and calling functions and charts.
+
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use super::memory::Recalled;
+use super::{Evaluator, Frame};
+use crate::budget::{self, MAX_CALL_DEPTH};
+use crate::builtins::{self, Builtin, Site, arrange, unknown_argument};
+use crate::diagnostic::Problem;
+use crate::resolve::program::{Arguments, Closure, Expr};
+use crate::source::Span;
+use crate::value::{
+    Body, Caller, ChartKeys, Function, Group, GroupKind, Items, Mixture, Result, Selector, Value, codes,
+};
+
+impl Evaluator<'_> {
+    pub(super) fn function(&self, closure: &Closure, frame: &Frame) -> Result<Value> {
+        self.close(closure, Body::Written(closure.code), frame)
+    }
+
+    pub(super) fn chart(&mut self, keys: &[Expr], closure: &Closure, frame: &mut Frame) -> Result<Value> {
+        let values = self.eval_all(keys, frame)?;
+        let selector = |(value, key): (&Value, &Expr)| {
+            Selector::new(value, self.budget).map_err(|problem| problem.placed(key.span))
+        };
+        let selectors = values.iter().zip(keys).map(selector).collect::<Result<_>>()?;
+        let keys = ChartKeys::new(Group::new(GroupKind::List, values, self.budget)?, selectors);
+        self.close(closure, Body::Chart(Box::new(keys), closure.code), frame)
+    }
+
+    fn close(&self, closure: &Closure, body: Body, frame: &Frame) -> Result<Value> {
+        let captured = closure.captured.iter().map(|&slot| frame[slot].clone()).collect();
+        let captured = Group::new(GroupKind::Tuple, captured, self.budget)?;
+        Ok(Value::Function(Rc::new(Function { name: closure.name.clone(), body, captured })))
+    }
+
+    pub(super) fn call_builtin(
+        &mut self,
+        builtin: &'static Builtin,
+        arguments: &Arguments,
+        span: Span,
+        frame: &mut Frame,
+    ) -> Result<Value> {
+        let values = self.eval_all(&arguments.values, frame)?;
+        let budget = self.budget;
+        let result = builtin.call(&values, &arguments.sites, span, self, budget);
+        if result.is_err() && builtin.name == "fail" {
+            self.is_refusing = true;
+        }
+        result
+    }
+
+    pub(super) fn call_written(
+        &mut self,
+        callee: &Expr,
+        arguments: &Arguments,
+        span: Span,
+        frame: &mut Frame,
+    ) -> Result<Value> {
+        let function = match self.eval(callee, frame)? {
+            Value::Function(function) => function,
+            other => {
+                let problem =
+                    Problem::unplaced(codes::WRONG_KIND, format!("{} is no function or chart", other.described()));
+                return Err(problem.advise("to multiply, write `*`; for that many of something, write `->`"));
+            }
+        };
+        let values = self.eval_all(&arguments.values, frame)?;
+        self.call_value(&function, &values, &arguments.sites, span)
+    }
+
+    fn call_value(&mut self, function: &Rc<Function>, values: &[Value], sites: &[Site], span: Span) -> Result<Value> {
+        let budget = self.budget;
+        let name = || function.name.as_deref().unwrap_or("fn");
+        let first_named = || sites.iter().find_map(|site| site.name.as_ref());
+        match &function.body {
+            Body::Builtin(index) => builtins::at(*index).call(values, sites, span, self, budget),
+            Body::Written(code) => {
+                let parameters = &self.program.functions[*code].parameters;
+                if values.len() == parameters.len() && first_named().is_none() {
+                    return self.run_code(function, *code, values);
+                }
+                let parameters = parameters.iter().map(|(name, is_required)| (name.as_str(), *is_required));
+                self.run_code(function, *code, &arrange(name(), parameters, values, sites)?)
+            }
+            Body::Chart(keys, code) => match (values, first_named()) {
+                (_, Some((argument, span))) => Err(unknown_argument(name(), argument, *span, std::iter::empty())),
+                ([], _) => Err(Problem::unplaced(codes::WRONG_ARGUMENTS, "a chart needs something to look up")),
+                ([key], _) => self.look_up(function, keys, *code, key),
+                (several, _) => {
+                    self.look_up(function, keys, *code, &Value::tuple(several.iter().cloned(), self.budget)?)
+                }
+            },
+        }
+    }
+
+    fn look_up(&mut self, chart: &Rc<Function>, keys: &ChartKeys, code: usize, key: &Value) -> Result<Value> {
+        let budget = self.budget;
+        let mut row_of = |outcome: &Value| {
+            let row = keys.row_of(outcome, self, budget)?.ok_or_else(|| {
+                let chart = chart.name.as_ref().map_or("the chart".to_owned(), |name| format!("the chart `{name}`"));
+                Problem::unplaced(codes::NO_SUCH_ROW, format!("{chart} has no row for {}", outcome.brief()))
+                    .advise(format!("add a row `{} -> …`, or a last row `_ -> …` for everything else", outcome.brief()))
+            });
+            row.map(|row| Value::whole(row as i64))
+        };
+        if key.is_outcome() {
+            let row = row_of(key)?;
+            return self.run_code(chart, code, &[row]);
+        }
+        let rows = key.to_roll(budget)?.map(budget, row_of)?;
+        let mut mixture = Mixture::new(budget);
+        for (row, weight) in rows.table(budget)?.iter() {
+            mixture.add(self.run_code(chart, code, std::slice::from_ref(row))?, weight)?;
+        }
+        Ok(mixture.finish()?.into())
+    }
+
+    /// Runs a function's body on arguments in the order of its parameters, unless it has done so before.
+    fn run_code(&mut self, function: &Rc<Function>, code: usize, arguments: &[Value]) -> Result<Value> {
+        let code = &self.program.functions[code];
+        let with_function: Items;
+        let key = if code.captured.is_empty() && !matches!(function.body, Body::Chart(..)) {
+            arguments
+        } else {
+            with_function = arguments.iter().cloned().chain([Value::Function(function.clone())]).collect();
+            &with_function
+        };
+        match self.recall(code.memory, key) {
+            Recalled::Value(value) => return Ok(value),
+            Recalled::InProgress => return Err(circular_call(function)),
+            Recalled::Nothing if self.calls >= MAX_CALL_DEPTH => {
+                let problem = Problem::unplaced(budget::TOO_DEEP, format!("calls go more than {MAX_CALL_DEPTH} deep"));
+                return Err(problem.advise("give the function a case in which it stops, or write it as a `loop`"));
+            }
+            Recalled::Nothing => {}
+        }
+
+        let mut frame = SmallVec::<[Value; 8]>::from_elem(Value::Missing, code.slots);
+        self.budget.spend(5 * code.slots)?;
+        frame[..arguments.len()].clone_from_slice(arguments);
+        for (&slot, value) in code.captured.iter().zip(function.captured.items()) {
+            frame[slot] = value.clone();
+        }
+        if let Some(slot) = code.own_slot {
+            frame[slot] = Value::Function(function.clone());
+        }
+        // Only a function that knows itself, or is handed a function, can come back to itself.
+        let may_recur =
+            code.own_slot.is_some() || arguments.iter().any(|argument| matches!(argument, Value::Function(_)));
+        if may_recur {
+            self.remember_call(code.memory, key, None, true);
+        }
+        self.calls += 1;
+        let result = self.with_own_notes(|evaluator| evaluator.eval(&code.body, &mut frame));
+        self.calls -= 1;
+        let (value, notes) = result.map_err(|problem| self.leave_function(problem))?;
+        self.remember_call(code.memory, key, Some((value.clone(), notes)), may_recur);
+        Ok(value)
+    }
+
+    /// A `fail` is shown at the call of the function that it stands in.
+    #[cold]
+    fn leave_function(&mut self, mut problem: Problem) -> Problem {
+        if std::mem::take(&mut self.is_refusing) && !self.is_in_library(problem.span) {
+            let place = std::mem::replace(&mut problem.span, Span::NOWHERE);
+            return problem.see_also(place, "refused here");
+        }
+        problem
+    }
+}
+
+fn circular_call(function: &Function) -> Problem {
+    let name = function.name.as_ref().map_or("this".to_owned(), |name| format!("`{name}`"));
+    Problem::unplaced(
+        codes::CIRCULAR_CALL,
+        format!("{name} comes back to itself with the same arguments, and would never end"),
+    )
+    .advise("write the repeat as a `loop … until …`, which is solved exactly; for \"roll again\", use `where`")
+}
+
+impl Caller for Evaluator<'_> {
+    fn call(&mut self, function: &Rc<Function>, arguments: &[Value]) -> Result<Value> {
+        self.call_value(function, arguments, &[], Span::NOWHERE)
+    }
+
+    fn apply(&mut self, function: &Rc<Function>, outcome: &Value) -> Result<Value> {
+        let takes_several = || match function.body {
+            Body::Builtin(index) => builtins::at(index).takes_several(),
+            Body::Written(code) => self.program.functions[code].parameters.len() > 1,
+            Body::Chart(..) => false,
+        };
+        let items = outcome.as_group(&GroupKind::Tuple).filter(|_| takes_several());
+        self.call(function, items.unwrap_or(std::slice::from_ref(outcome)))
+    }
+}

@@ -1,0 +1,133 @@
+//! `->`: for each success on the left, do what is on the right, and add up.
+
+use rustc_hash::FxHashMap;
+
+use super::{Evaluator, Frame};
+use crate::budget::with_stack;
+use crate::builtins::{self, Engine};
+use crate::diagnostic::Problem;
+use crate::resolve::program::{Expr, Node};
+use crate::value::{Body, Caller, Number, Result, Value, codes, totals};
+
+/// A chain being folded from the right, so that a large count is applied only once.
+struct Folding<'a> {
+    stages: &'a [Expr],
+    values: &'a [Value],
+    /// The value of the chain from the nearest stage to the right that is no function.
+    tail: Value,
+    /// What the rest of the chain gives when a function's stage is reached with an outcome.
+    carried: FxHashMap<(usize, Value), Value>,
+}
+
+impl Evaluator<'_> {
+    pub(super) fn chain(&mut self, stages: &[Expr], frame: &mut Frame) -> Result<Value> {
+        let values = self.stage_values(stages, frame)?;
+        self.join_stages(stages, &values)
+    }
+
+    pub(super) fn stage_values(&mut self, stages: &[Expr], frame: &mut Frame) -> Result<Vec<Value>> {
+        stages.iter().map(|stage| self.link(stage, frame)).collect()
+    }
+
+    pub(super) fn join_stages(&mut self, stages: &[Expr], values: &[Value]) -> Result<Value> {
+        let mut folding = Folding { stages, values, tail: Value::Missing, carried: FxHashMap::default() };
+        for (index, value) in values.iter().enumerate().rev() {
+            if index == 0 || !matches!(value, Value::Function(_)) {
+                folding.tail = self.carry(value.clone(), index + 1, &mut folding)?;
+            }
+        }
+        Ok(folding.tail)
+    }
+
+    /// `value -> …`, where the rest starts at the stage `next`.
+    fn carry(&mut self, value: Value, next: usize, folding: &mut Folding) -> Result<Value> {
+        let Some(stage) = folding.values.get(next) else { return Ok(value) };
+        let Value::Function(function) = stage else { return self.for_each(&value, next, folding) };
+        let span = folding.stages[next - 1].span.to(folding.stages[next].span);
+        if value.is_chance() && matches!(function.body, Body::Builtin(index) if builtins::at(index).is_step()) {
+            let (span, step) = (folding.stages[next].span, self.text(folding.stages[next].span));
+            let problem = Problem::new(codes::BARE_STEP, span, format!("the step `{step}` has no chance or target"));
+            return Err(problem.offer("such as", span, format!("{step} 4+")));
+        }
+        let budget = self.budget;
+        let is_last = next + 1 == folding.values.len();
+        let mut carry_on = |outcome: &Value| {
+            if let Some(known) = folding.carried.get(&(next, outcome.clone())) {
+                return Ok(known.clone());
+            }
+            let result = self.apply(function, outcome)?;
+            if is_last {
+                return Ok(result);
+            }
+            let result = with_stack(|| self.carry(result, next + 1, folding))?;
+            folding.carried.insert((next, outcome.clone()), result.clone());
+            Ok(result)
+        };
+        match value.holds(Value::is_random) {
+            true => value.to_roll(budget).and_then(|roll| roll.map(budget, carry_on)).map(Value::from),
+            false => carry_on(&value),
+        }
+        .map_err(|problem| problem.placed(span))
+    }
+
+    fn for_each(&self, count: &Value, next: usize, folding: &Folding) -> Result<Value> {
+        let (left, right) = (&folding.stages[next - 1], &folding.stages[next]);
+        let (count, each) = (self.as_stage(count, left)?, self.as_stage(&folding.tail, right)?);
+        let at_left = |problem: Problem| problem.placed(left.span);
+        let at_right = |problem: Problem| problem.placed(right.span);
+        if count.is_chance() && each.is_chance() {
+            return Value::chance(
+                count.to_chance(self.budget).map_err(at_left)?.and(&each.to_chance(self.budget).map_err(at_right)?),
+            );
+        }
+        let count =
+            count.to_count(self.budget).map_err(|problem| self.offer_for_count(at_left(problem), &count, left))?;
+        let each = each.to_roll(self.budget).map_err(at_right)?;
+        Ok(totals::repeat(&count, &each, self.budget)
+            .map_err(|problem| problem.placed(left.span.to(right.span)))?
+            .into())
+    }
+
+    /// Beside an arrow, a plain number between 0 and 1 is a chance. A roll of them could be either.
+    fn as_stage(&self, value: &Value, stage: &Expr) -> Result<Value> {
+        let is_between = match value {
+            Value::Number(number) => number.is_strictly_between_zero_and_one(),
+            Value::Roll(_) | Value::Pool(_) => {
+                let roll = value.to_roll(self.budget).map_err(|problem| problem.placed(stage.span))?;
+                roll.as_ints().is_none()
+                    && roll.bounds().is_some_and(|(least, most)| !least.is_negative() && most <= Number::ONE)
+            }
+            _ => false,
+        };
+        match (is_between, value.is_uncertain()) {
+            (false, _) => Ok(value.clone()),
+            (true, false) => Value::chance(value.to_chance(self.budget)?),
+            (true, true) => {
+                let message = "this gives different numbers between 0 and 1, which could be chances or amounts";
+                let problem = Problem::new(codes::ROLL_OF_CHANCES, stage.span, message)
+                    .advise("mark each chance with the step `chance`, as in `chance 90%`; for amounts, use `^`");
+                Err(match stage.bare() {
+                    Node::If(..) | Node::Written(_) | Node::Call(..) | Node::Global(_) | Node::Local(_)
+                        if value.is_random() =>
+                    {
+                        problem.offer("for chances", stage.span, format!("(({}) -> chance)", self.text(stage.span)))
+                    }
+                    _ => problem,
+                })
+            }
+        }
+    }
+
+    fn offer_for_count(&self, problem: Problem, count: &Value, stage: &Expr) -> Problem {
+        let bounds =
+            count.to_roll(self.budget).ok().and_then(|roll| Some((roll.as_ints().is_some(), roll.bounds()?.0)));
+        let text = self.text(stage.span);
+        match bounds.filter(|_| problem.code == codes::BAD_COUNT && count.is_uncertain()) {
+            Some((true, _)) => problem.offer("to stop at 0", stage.span, format!("max(0, {text})")),
+            Some((false, least)) if !least.is_negative() => problem
+                .offer("rounding down", stage.span, format!("floor({text})"))
+                .offer("rounding up", stage.span, format!("ceil({text})")),
+            _ => problem,
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Evaluates one expression, and gives each error its place.
+
+use std::rc::Rc;
+
+use super::memory::Recalled;
+use super::{Evaluator, Frame};
+use crate::budget::{self, MAX_EVALUATION_DEPTH, with_stack};
+use crate::builtins;
+use crate::diagnostic::Problem;
+use crate::dist::Chance;
+use crate::resolve::program::{Expr, Node, Slot};
+use crate::source::Span;
+use crate::value::{Items, Mixture, Range, Result, Value, arithmetic};
+
+const CALLED_FROM_HERE: &str = "while working this out";
+
+/// How many levels of expressions fit in the room that `with_stack` guarantees.
+const LEVELS_PER_STACK_CHECK: usize = 8;
+
+impl Evaluator<'_> {
+    #[inline]
+    pub(super) fn eval(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Value> {
+        let value = match &expr.node {
+            Node::Constant(value) => return Ok(value.clone()),
+            Node::Local(slot) => frame[*slot].clone(),
+            _ => self.descend(expr, frame)?,
+        };
+        if value.is_random()
+            && let Some(mention) = expr.mention
+        {
+            self.watch(mention, &value);
+        }
+        Ok(value)
+    }
+
+    fn descend(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Value> {
+        self.depth += 1;
+        let result = if !self.depth.is_multiple_of(LEVELS_PER_STACK_CHECK) {
+            self.compound(expr, frame)
+        } else if self.depth > MAX_EVALUATION_DEPTH {
+            Err(Problem::unplaced(budget::TOO_DEEP, "calls and brackets go too deep inside one another"))
+        } else {
+            with_stack(|| self.compound(expr, frame))
+        };
+        self.depth -= 1;
+        result.map_err(|problem| self.locate(problem, expr.span))
+    }
+
+    /// An error starts at the innermost expression. It leaves a library's text for the user's call,
+    /// and elsewhere also points at the outermost call that led to it.
+    #[cold]
+    fn locate(&self, problem: Problem, span: Span) -> Problem {
+        let mut problem = problem.placed(span);
+        if self.is_in_library(span) {
+            return problem;
+        }
+        if self.is_in_library(problem.span) {
+            problem.span = span;
+            problem.edits.clear();
+            problem.related.clear();
+        }
+        let call = problem.related.iter().position(|(_, label)| label == CALLED_FROM_HERE);
+        let latest = call.map_or(problem.span, |index| problem.related[index].0);
+        if latest.source == span.source && span.to(latest) == span {
+            return problem;
+        }
+        call.map(|index| problem.related.remove(index));
+        problem.see_also(span, CALLED_FROM_HERE)
+    }
+
+    fn compound(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Value> {
+        let budget = self.budget;
+        budget.spend(30)?;
+        match &expr.node {
+            Node::Constant(_) | Node::Local(_) => self.eval(expr, frame),
+            Node::Global(index) => {
+                let (value, notes) = &self.state.globals[*index];
+                self.notes.add_all(notes);
+                Ok(value.clone())
+            }
+            Node::Dice(dice) => builtins::dice(dice, self, budget),
+            Node::Group(kind, items) => Value::group(kind.clone(), self.eval_all(items, frame)?, self.budget),
+            Node::Comprehension(item, clauses) => self.comprehension(item, clauses, frame),
+            Node::Range(low, high) => self.range(low.as_deref(), high.as_deref(), frame),
+            Node::Negate(inner) => arithmetic::negate(&self.eval(inner, frame)?, self.budget),
+            Node::Not(inner) => Value::chance(self.chance(inner, frame)?.not()),
+            Node::Arithmetic(first, rest) => self.arithmetic(first, rest, frame),
+            Node::Power { base, exponent, base_is_named } => self.power(base, exponent, *base_is_named, frame),
+            Node::Compare(test) => self.test(test, frame),
+            Node::Logic(logic, operands) => self.logic(*logic, operands, frame),
+            Node::Chain(stages) => self.chain(stages, frame),
+            Node::If(branches, otherwise) => self.ladder(branches, otherwise, frame),
+            Node::Function(closure) => self.function(closure, frame),
+            Node::Chart(keys, closure) => self.chart(keys, closure, frame),
+            Node::Builtin(builtin, arguments) => self.call_builtin(builtin, arguments, expr.span, frame),
+            Node::Call(function, arguments) => self.call_written(function, arguments, expr.span, frame),
+            Node::Index(whole, index) => self.index(whole, index, frame),
+            Node::Field(record, name) => {
+                let record = self.eval(record, frame)?;
+                self.field(&record, name)
+            }
+            Node::Block(block) => self.block(block, frame),
+            Node::Loop(repeated) => self.run_loop(repeated, frame),
+            Node::Written(written) => self.written(written, expr.span, frame),
+            Node::Default(slot, default) if frame[*slot].is_missing() => self.eval(default, frame),
+            Node::Default(slot, _) => Ok(frame[*slot].clone()),
+            Node::Rows(results) => self.eval(&results[frame[0].to_size(self.budget)? as usize], frame),
+            Node::Remembered { memory, reads, inner } => self.remembered(*memory, reads, inner, frame),
+        }
+    }
+
+    #[inline]
+    pub(super) fn eval_all(&mut self, items: &[Expr], frame: &mut Frame) -> Result<Items> {
+        let mut values = Items::with_capacity(items.len());
+        for item in items {
+            values.push(self.eval(item, frame)?);
+        }
+        Ok(values)
+    }
+
+    /// Evaluates it and converts the value, with any error placed on the expression.
+    pub(super) fn eval_as<T>(
+        &mut self,
+        expr: &Expr,
+        frame: &mut Frame,
+        convert: impl FnOnce(&Value, &budget::Budget) -> Result<T>,
+    ) -> Result<T> {
+        convert(&self.eval(expr, frame)?, self.budget).map_err(|problem| problem.placed(expr.span))
+    }
+
+    pub(super) fn chance(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Chance> {
+        self.eval_as(expr, frame, Value::to_chance)
+    }
+
+    fn remembered(&mut self, memory: usize, reads: &[Slot], inner: &Expr, frame: &mut Frame) -> Result<Value> {
+        let key = |frame: &Frame| reads.iter().map(|&slot| frame[slot].clone()).collect::<Items>();
+        if self.memories.has_results(memory)
+            && let Recalled::Value(value) = self.recall(memory, &key(frame))
+        {
+            return Ok(value);
+        }
+        let result = self.with_own_notes(|evaluator| evaluator.compound(inner, frame))?;
+        // A plain value that depends on something is quicker to work out again than to look up.
+        if reads.is_empty() || matches!(result.0, Value::Roll(_) | Value::Pool(_) | Value::Function(_)) {
+            self.remember_expression(memory, || key(frame), &result);
+        }
+        Ok(result.0)
+    }
+
+    fn range(&mut self, low: Option<&Expr>, high: Option<&Expr>, frame: &mut Frame) -> Result<Value> {
+        let mut end = |end: Option<&Expr>| {
+            end.map(|end| self.eval_as(end, frame, |value, budget| value.to_whole("a range's end", budget))).transpose()
+        };
+        Ok(Value::Range(Rc::new(Range { low: end(low)?, high: end(high)? })))
+    }
+
+    fn ladder(&mut self, branches: &[(Expr, Expr)], otherwise: &Expr, frame: &mut Frame) -> Result<Value> {
+        // The mixture so far, and the chance that no condition has held yet.
+        let mut uncertain: Option<(Mixture, Chance)> = None;
+        let mut last = otherwise;
+        for (condition, branch) in branches {
+            let holds = self.chance(condition, frame)?;
+            if holds.is_always() {
+                last = branch;
+                break;
+            }
+            if !holds.is_never() {
+                let (mixture, reached) = uncertain.get_or_insert_with(|| (Mixture::new(self.budget), Chance::ALWAYS));
+                self.mix_in(mixture, branch, &reached.and(&holds), frame)?;
+                *reached = reached.and(&holds.not());
+            }
+        }
+        let Some((mut mixture, reached)) = uncertain else { return self.eval(last, frame) };
+        self.mix_in(&mut mixture, last, &reached, frame)?;
+        Ok(mixture.finish()?.into())
+    }
+
+    pub(super) fn mix_in(
+        &mut self,
+        mixture: &mut Mixture,
+        expr: &Expr,
+        share: &Chance,
+        frame: &mut Frame,
+    ) -> Result<()> {
+        let value = self.eval(expr, frame)?;
+        mixture.add_part(value, &share.yes, &share.total).map_err(|problem| problem.placed(expr.span))
+    }
+}

@@ -1,0 +1,151 @@
+//! Adds the user's own text, corrected, to the errors that operators give.
+
+use super::Evaluator;
+use crate::builtins::Engine;
+use crate::diagnostic::Problem;
+use crate::resolve::program::{Expr, Node, Test};
+use crate::source::Span;
+use crate::syntax::ast::{Comparison, Operator};
+use crate::value::{Number, Value, codes};
+
+impl Evaluator<'_> {
+    /// A chain to stand in place of the span, in brackets unless what is around it makes them needless.
+    fn chain_in_place_of(&self, span: Span, chain: String) -> String {
+        let text = &self.program.sources.get(span.source).text;
+        let before = text.get(..span.start as usize).unwrap_or_default().trim_end_matches(' ');
+        let after = text.get(span.end as usize..).unwrap_or_default().trim_start_matches(' ');
+        let opens = before.is_empty() || before.ends_with(['\n', '(', '[', ';', '{']) || before.ends_with(" =");
+        let closes = after.is_empty() || after.starts_with(['\r', '\n', ')', ']', ';', '}', '#']);
+        if opens && closes { chain } else { format!("({chain})") }
+    }
+
+    #[cold]
+    pub(super) fn bare_save(&self, span: Span) -> Problem {
+        let text = self.text(span);
+        let message =
+            format!("`{text}` alone is the chance that the save succeeds, but an attack goes on when it fails");
+        Problem::new(codes::BARE_SAVE, span, message).offer("for a failed save", span, format!("save({text})")).offer(
+            "for a roll that succeeds",
+            span,
+            format!("chance({text})"),
+        )
+    }
+
+    pub(super) fn offer_repeat_or_power(
+        &self,
+        problem: Problem,
+        base: Span,
+        exponent: Span,
+        can_repeat: bool,
+    ) -> Problem {
+        let (span, base, exponent) = (base.to(exponent), self.text(base), self.text(exponent));
+        let repeat = self.chain_in_place_of(span, format!("{exponent} -> {base}"));
+        let problem =
+            if can_repeat { problem.offer(format!("for {exponent} lots of {base}"), span, repeat) } else { problem };
+        problem.offer("for the power", span, format!("pow({base}, {exponent})"))
+    }
+
+    /// The error of the operator at `position` in a run.
+    #[cold]
+    pub(super) fn offer_for_arithmetic(
+        &self,
+        problem: Problem,
+        first: &Expr,
+        rest: &[(Operator, Expr)],
+        position: usize,
+        values: [&Value; 2],
+    ) -> Problem {
+        let operand = &rest[position].1;
+        let left = first.span.to(rest[..position].last().map_or(first.span, |(_, before)| before.span));
+        let problem = problem.placed(left.to(operand.span));
+        if problem.code == codes::TARGET_AS_NUMBER {
+            return self.offer_need(problem, [left, operand.span], values);
+        }
+        if problem.code != codes::CHANCE_TIMES_NUMBER {
+            return problem;
+        }
+        let whole = first.span.to(rest[rest.len() - 1].1.span);
+        let later = self.text(Span { start: operand.span.end, ..whole });
+        let (chance, amount, count, chance_expr) = match values[0].is_chance() {
+            true => (left, operand.span, values[1], rest[..position].last().map_or(first, |(_, before)| before)),
+            false => (operand.span, left, values[0], operand),
+        };
+        let amount_text = self.text(amount);
+        if count.to_count(self.budget).is_ok() {
+            let chances = format!("{}{later}", self.text(chance));
+            return problem
+                .offer(
+                    format!("for {amount_text} tries"),
+                    whole,
+                    self.chain_in_place_of(whole, format!("{amount_text} -> {chances}")),
+                )
+                .offer(
+                    format!("for {amount_text} or nothing"),
+                    whole,
+                    self.chain_in_place_of(whole, format!("{chances} -> {amount_text}")),
+                );
+        }
+        match chance_expr.bare() {
+            Node::Builtin(step, arguments)
+                if step.is_step() && arguments.sites.len() == 1 && chance.start < amount.start =>
+            {
+                let own = self.text(arguments.sites[0].span);
+                let own = if own.ends_with('+') { format!("P({own})") } else { own.to_owned() };
+                problem.offer(
+                    "to scale the chance",
+                    chance_expr.span.to(amount),
+                    format!("{}({own} * {amount_text})", step.name),
+                )
+            }
+            _ => problem.offer("for its probability", chance, format!("P({})", self.text(chance))),
+        }
+    }
+
+    fn offer_need(&self, problem: Problem, spans: [Span; 2], values: [&Value; 2]) -> Problem {
+        let text = |side: usize| match values[side].as_target() {
+            Some(_) => format!("need({})", self.text(spans[side])),
+            None => self.text(spans[side]).to_owned(),
+        };
+        if values.iter().all(|value| value.as_target().is_none()) {
+            return problem;
+        }
+        let between = self.text(Span { start: spans[0].end, end: spans[1].start, ..spans[0] });
+        problem.offer("for its number", spans[0].to(spans[1]), format!("{}{between}{}", text(0), text(1)))
+    }
+
+    #[cold]
+    pub(super) fn offer_for_test(&self, problem: Problem, test: &Test, values: [&Value; 2]) -> Problem {
+        let (left, right) = (test.left.span, test.right.span);
+        if problem.code != codes::TARGET_AS_NUMBER || test.comparison == Comparison::In {
+            return problem;
+        }
+        let means_in = matches!(test.comparison, Comparison::AtLeast | Comparison::Equal | Comparison::Greater);
+        let problem = match (values[0].as_target(), values[1].as_target()) {
+            (None, Some(_)) if means_in => {
+                problem.offer("to test the die", Span { start: left.end, end: right.start, ..left }, " in ")
+            }
+            _ => problem,
+        };
+        self.offer_need(problem, [left, right], values)
+    }
+
+    /// `d6 == 5 or 6`, where the last of the operands is no chance.
+    #[cold]
+    pub(super) fn offer_for_logic(&self, problem: Problem, operands: &[Expr]) -> Problem {
+        let [.., before, last] = operands else { return problem };
+        match (before.bare(), last.bare()) {
+            (Node::Compare(test), Node::Constant(Value::Number(Number::Small(_)) | Value::Symbol(_)))
+                if test.comparison == Comparison::Equal =>
+            {
+                let either = format!(
+                    "{} in [{}, {}]",
+                    self.text(test.left.span),
+                    self.text(test.right.span),
+                    self.text(last.span)
+                );
+                problem.offer("for either outcome", before.span.to(last.span), either)
+            }
+            _ => problem,
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Remembers calls and sub-expressions by the values that they depend on.
+
+use rustc_hash::FxHashMap;
+
+use super::Evaluator;
+use crate::value::{Items, Notes, Result, Value};
+
+/// A memory is given up once it holds this many results and hardly any has been asked for again.
+const PATIENCE_WITH_EXPRESSIONS: usize = 1_000;
+const PATIENCE_WITH_CALLS: usize = 100_000;
+const RESULTS_PER_USEFUL_HIT: usize = 8;
+
+#[derive(Default)]
+struct Memory {
+    /// A call that is still in progress has no value yet.
+    results: FxHashMap<Items, Option<(Value, Notes)>>,
+    hits: usize,
+    is_given_up: bool,
+}
+
+pub struct Memories {
+    all: Vec<Memory>,
+    in_use: Vec<usize>,
+}
+
+impl Memories {
+    pub fn new(count: usize) -> Memories {
+        Memories { all: std::iter::repeat_with(Memory::default).take(count).collect(), in_use: Vec::new() }
+    }
+
+    pub fn clear(&mut self) {
+        for index in self.in_use.drain(..) {
+            self.all[index] = Memory::default();
+        }
+    }
+
+    /// Whether there is any point in building a key to look up.
+    #[inline]
+    pub fn has_results(&self, memory: usize) -> bool {
+        !self.all[memory].results.is_empty()
+    }
+
+    fn store(&mut self, index: usize, key: Items, result: Option<(Value, Notes)>, patience: Option<usize>) {
+        let memory = &mut self.all[index];
+        if memory.is_given_up {
+            return;
+        }
+        if memory.results.is_empty() {
+            self.in_use.push(index);
+        }
+        memory.results.insert(key, result);
+        let size = memory.results.len();
+        if patience.is_some_and(|patience| size > patience && memory.hits * RESULTS_PER_USEFUL_HIT < size) {
+            *memory = Memory { is_given_up: true, ..Memory::default() };
+        }
+    }
+}
+
+pub enum Recalled {
+    Value(Value),
+    InProgress,
+    Nothing,
+}
+
+impl Evaluator<'_> {
+    pub(super) fn recall(&mut self, memory: usize, key: &[Value]) -> Recalled {
+        let memory = &mut self.memories.all[memory];
+        match memory.results.get(key) {
+            None => Recalled::Nothing,
+            Some(None) => Recalled::InProgress,
+            Some(Some((value, notes))) => {
+                memory.hits += 1;
+                self.notes.add_all(notes);
+                Recalled::Value(value.clone())
+            }
+        }
+    }
+
+    /// Computes a value, and gives it with the notes that belong to it alone.
+    #[inline]
+    pub(super) fn with_own_notes<T>(&mut self, compute: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, Notes)> {
+        let outer = std::mem::take(&mut self.notes);
+        let value = compute(self);
+        let own = std::mem::replace(&mut self.notes, outer);
+        self.notes.add_all(&own);
+        Ok((value?, own))
+    }
+
+    #[inline]
+    pub(super) fn remember_expression(&mut self, memory: usize, key: impl FnOnce() -> Items, result: &(Value, Notes)) {
+        if !self.memories.all[memory].is_given_up {
+            self.memories.store(memory, key(), Some(result.clone()), Some(PATIENCE_WITH_EXPRESSIONS));
+        }
+    }
+
+    /// A function that calls itself keeps its memory, which is also how a circular call is found.
+    pub(super) fn remember_call(
+        &mut self,
+        memory: usize,
+        key: &[Value],
+        result: Option<(Value, Notes)>,
+        is_recursive: bool,
+    ) {
+        self.memories.store(
+            memory,
+            key.iter().cloned().collect(),
+            result,
+            (!is_recursive).then_some(PATIENCE_WITH_CALLS),
+        );
+    }
+}

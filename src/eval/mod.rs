@@ -1,0 +1,123 @@
+//! Runs a resolved program, and turns what it shows into answers.
+
+mod answer;
+mod block;
+mod call;
+mod chain;
+mod comparison;
+mod explain;
+mod expression;
+mod hints;
+mod looping;
+mod memory;
+mod operators;
+mod parts;
+mod sample;
+mod statement;
+mod sweep;
+mod watch;
+mod written;
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use crate::budget::Budget;
+use crate::builtins::Engine;
+use crate::diagnostic::Problem;
+use crate::report::Answer;
+use crate::resolve::MentionId;
+use crate::resolve::program::{Program, Statement};
+use crate::source::Span;
+use crate::value::{Note, Notes, Value};
+
+/// The most warnings that one run gives.
+const MOST_WARNINGS: usize = 50;
+
+/// The local values of one call or statement, by slot.
+type Frame = [Value];
+
+/// What lasts from run to run.
+pub struct State {
+    globals: Vec<(Value, Notes)>,
+    pub random: fastrand::Rng,
+}
+
+impl Default for State {
+    fn default() -> State {
+        State { globals: Vec::new(), random: fastrand::Rng::with_seed(0) }
+    }
+}
+
+impl State {
+    /// Frees the values of an input that failed.
+    pub fn forget_globals_from(&mut self, first: usize) {
+        self.globals.truncate(first);
+    }
+}
+
+#[derive(Default)]
+pub struct Run {
+    pub answers: Vec<Answer>,
+    pub warnings: Vec<Problem>,
+    pub error: Option<Problem>,
+}
+
+struct Evaluator<'a> {
+    program: &'a Program,
+    state: &'a mut State,
+    budget: &'a Budget,
+    run: Run,
+    /// The notes met so far for the value being computed.
+    notes: Notes,
+    memories: memory::Memories,
+    /// The suspect mentions that have held an uncertain roll.
+    uncertain_mentions: FxHashSet<MentionId>,
+    depth: usize,
+    calls: usize,
+    /// Whether a `fail` has yet to leave the function that it stands in.
+    is_refusing: bool,
+}
+
+/// Runs the statements up to the first error.
+pub fn run(statements: &[Statement], program: &Program, state: &mut State, budget: &Budget) -> Run {
+    state.globals.resize_with(program.globals, Default::default);
+    let mut evaluator = Evaluator {
+        program,
+        state,
+        budget,
+        run: Run::default(),
+        notes: Notes::default(),
+        memories: memory::Memories::new(program.memories),
+        uncertain_mentions: FxHashSet::default(),
+        depth: 0,
+        calls: 0,
+        is_refusing: false,
+    };
+    let error = evaluator.statements(statements).err();
+    Run { error, ..evaluator.run }
+}
+
+impl Evaluator<'_> {
+    fn is_in_library(&self, span: Span) -> bool {
+        self.program.sources.get(span.source).is_library
+    }
+}
+
+impl Engine for Evaluator<'_> {
+    fn note(&mut self, note: Note) {
+        self.notes.add(Rc::new(note));
+    }
+
+    fn warn(&mut self, warning: Problem) {
+        let given = &self.run.warnings;
+        let is_new = !given.iter().any(|other| other.code == warning.code && other.span == warning.span);
+        if is_new && given.len() < MOST_WARNINGS && warning.span != Span::NOWHERE && !self.is_in_library(warning.span) {
+            self.run.warnings.push(warning);
+        }
+    }
+
+    fn text(&self, span: Span) -> &str {
+        self.program.sources.text(span)
+    }
+}

@@ -1,0 +1,92 @@
+//! The four written forms: plain, `weights`, `oneroll` and `cascade`.
+
+use super::{Evaluator, Frame};
+use crate::builtins::Engine;
+use crate::diagnostic::Problem;
+use crate::dist::Fraction;
+use crate::resolve::program::{Expr, Rest, Written};
+use crate::source::Span;
+use crate::syntax::ast::Form;
+use crate::value::{Mixture, Note, Result, Value, codes, percent};
+
+impl Evaluator<'_> {
+    pub(super) fn written(&mut self, written: &Written, span: Span, frame: &mut Frame) -> Result<Value> {
+        let mut mixture = Mixture::new(self.budget);
+        let mut left = Fraction::ONE;
+        let mut first_outcome = None;
+        let mut pushed_off = Vec::new();
+        for (outcome, chance) in &written.listed {
+            let value = self.eval(outcome, frame)?;
+            let asked = self.share(written.form, chance, frame)?;
+            let share = match written.form {
+                Form::Cascade => &left * asked,
+                Form::OneRoll if asked > left => {
+                    pushed_off.push(format!("{} lost {}", value.brief(), percent(&(asked - &left))));
+                    left.clone()
+                }
+                _ => asked,
+            };
+            left -= &share;
+            self.budget.spend(500 + 10 * Value::from(left.clone()).size())?;
+            first_outcome.get_or_insert_with(|| value.clone());
+            mixture.add_fraction(value, &share).map_err(|problem| problem.placed(outcome.span))?;
+        }
+        if !pushed_off.is_empty() {
+            self.note(Note { text: format!("the table is full, so {}", pushed_off.join(", ")), is_inexact: false });
+        }
+        let rest = match (&written.rest, first_outcome) {
+            _ if written.form == Form::Weights && left.is_one() => {
+                return Err(Problem::new(codes::IMPOSSIBLE_VALUE, span, "at least one weight must be above 0"));
+            }
+            (Rest::None, _) if written.form == Form::Weights || left.is_zero() => return Ok(mixture.finish()?.into()),
+            _ if left < Fraction::ZERO => return Err(self.missed_one(written, span, &left)),
+            (Rest::None, _) => return Err(self.missed_one(written, span, &left)),
+            (Rest::To(outcome), _) => self.eval(outcome, frame)?,
+            (Rest::ToZero, Some(first)) => first.to_roll(self.budget)?.first_outcome().zero_like(self.budget)?,
+            (Rest::ToZero, None) => Value::ZERO,
+        };
+        mixture.add_fraction(rest, &left)?;
+        Ok(mixture.finish()?.into())
+    }
+
+    fn share(&mut self, form: Form, chance: &Expr, frame: &mut Frame) -> Result<Fraction> {
+        let value = self.eval(chance, frame)?;
+        if form == Form::Weights && !value.is_chance() {
+            let weight = value.to_number(self.budget).map_err(|problem| problem.placed(chance.span))?;
+            if weight.is_negative() {
+                return Err(Problem::new(codes::IMPOSSIBLE_VALUE, chance.span, "a weight cannot be negative"));
+            }
+            return Ok(weight.fraction().into_owned());
+        }
+        value.to_chance(self.budget).map(|chance| chance.fraction()).map_err(|problem| {
+            match problem.code == codes::CHANCE_OUT_OF_RANGE {
+                true => problem
+                    .placed(chance.span)
+                    .advise("write `%` after a percentage, or `weights` before `<` for relative weights"),
+                false => problem.placed(chance.span),
+            }
+        })
+    }
+
+    fn missed_one(&self, written: &Written, span: Span, left: &Fraction) -> Problem {
+        let is_short = *left > Fraction::ZERO;
+        let (miss, way) = if is_short { (left.clone(), "short of") } else { (-left.clone(), "over") };
+        let message = format!(
+            "these chances add up to {}, which is {} {way} 100%",
+            percent(&(Fraction::ONE - left)),
+            percent(&miss)
+        );
+        let mut problem = Problem::new(codes::CHANCES_MISS_ONE, span, message);
+        if is_short {
+            let end = Span { start: written.entries_span.end, ..written.entries_span };
+            problem = problem.offer("to give the rest to 0", end, " ...");
+        } else {
+            problem = problem
+                .advise("lower a chance: `...` can only take what is left, and `weights` rescales a table without it");
+        }
+        if written.form == Form::Plain && matches!(written.rest, Rest::None) && self.text(span).starts_with('<') {
+            problem = problem.offer("to rescale them", Span { end: span.start, ..span }, "weights ");
+        }
+        problem
+    }
+}

@@ -1,0 +1,90 @@
+//! Resolves calls and steps.
+
+use super::program::{Arguments, Expr, Node};
+use super::scope::{Binding, Meaning};
+use super::{Resolver, lint};
+use crate::builtins::{self, Builtin, Site, unknown_argument};
+use crate::source::Span;
+use crate::syntax::ast::{self, ExprKind, Word};
+
+type Argument<'a> = (Option<&'a Word>, &'a ast::Expr);
+
+impl Resolver<'_> {
+    pub(super) fn call(&mut self, function: &ast::Expr, arguments: &[ast::Argument]) -> Node {
+        let arguments: Vec<Argument> =
+            arguments.iter().map(|argument| (argument.name.as_ref(), &argument.value)).collect();
+        match &function.kind {
+            ExprKind::Name(name) => self.call_by_name(name, function.span, &arguments),
+            _ => Node::Call(Box::new(self.expr(function)), self.arguments(None, &arguments)),
+        }
+    }
+
+    pub(super) fn call_by_name(&mut self, name: &str, span: Span, arguments: &[Argument]) -> Node {
+        let builtin = builtins::find(name).map(|(_, builtin)| builtin);
+        let function = match (self.callable(name, builtin.is_some()), builtin) {
+            (Some(binding), _) => {
+                match &binding.meaning {
+                    Meaning::Function(parameters) => {
+                        self.check_names(name, parameters.iter().map(String::as_str), arguments)
+                    }
+                    Meaning::Chart => self.check_names(name, std::iter::empty(), arguments),
+                    _ => {}
+                }
+                self.read(&binding, span)
+            }
+            (None, Some(builtin)) => {
+                self.check_names(name, builtin.parameters(), arguments);
+                return Node::Builtin(builtin, self.arguments(Some(builtin), arguments));
+            }
+            (None, None) => self.unknown(name, span, true),
+        };
+        Node::Call(Box::new(function), self.arguments(None, arguments))
+    }
+
+    /// A call skips symbols. Where a library or built-in has the name, it also skips plain values,
+    /// so that `let hit = 3+` leaves `hit 1/2` working.
+    fn callable(&self, name: &str, is_builtin: bool) -> Option<Binding> {
+        let from_library = self.scope.library.get(name);
+        let takes_any = !is_builtin && from_library.is_none();
+        let will_do = |binding: &&Binding| takes_any || binding.is_callable();
+        self.scope.definitions_of(name).find(will_do).or(from_library).cloned()
+    }
+
+    fn check_names<'a>(
+        &mut self,
+        function: &str,
+        parameters: impl Iterator<Item = &'a str> + Clone,
+        arguments: &[Argument],
+    ) {
+        for name in arguments.iter().filter_map(|(name, _)| *name) {
+            if !parameters.clone().any(|parameter| parameter == name.text) {
+                self.report(unknown_argument(function, &name.text, name.span, parameters.clone()));
+            }
+        }
+    }
+
+    fn arguments(&mut self, builtin: Option<&'static Builtin>, arguments: &[Argument]) -> Arguments {
+        let (mut values, mut sites) = (Vec::new(), Vec::new());
+        for (position, (name, expr)) in arguments.iter().enumerate() {
+            let parameter = name.map(|name| name.text.as_str()).or_else(|| builtin?.parameters().nth(position));
+            let value = self.inside_call(|resolver| resolver.argument(builtin, parameter, expr));
+            let name = name.map(|name| (name.text.clone(), name.span));
+            sites.push(Site { name, span: expr.span, is_constant: lint::is_constant(&value) });
+            values.push(value);
+        }
+        Arguments { values, sites }
+    }
+
+    fn argument(&mut self, builtin: Option<&Builtin>, parameter: Option<&str>, expr: &ast::Expr) -> Expr {
+        let Some(builtin) = builtin else { return self.expr(expr) };
+        match (builtin.name, parameter) {
+            _ if builtin.is_ask() => self.own_question(expr),
+            ("fresh" | "kind_of", _) | (_, Some("selector" | "on" | "again")) => {
+                self.unmentioned(|resolver| resolver.expr(expr))
+            }
+            ("d", _) if matches!(expr.kind, ExprKind::List(_)) => self.value_or_symbol(expr),
+            ("copies", Some("x")) => self.value_or_symbol(expr),
+            _ => self.expr(expr),
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! Resolves expressions.
+
+use std::rc::Rc;
+
+use super::mentions::Testing;
+use super::program::{Clause, Each, Expr, Loop, Node, Rest, Test, Written};
+use super::scope::Meaning;
+use super::{Resolver, lint, names};
+use crate::budget::with_stack;
+use crate::builtins;
+use crate::dist::from_rational;
+use crate::syntax::ast::{self, Comparison, ExprKind};
+use crate::value::{GroupKind, Value};
+
+/// An expression that reads more slots than this is unlikely to come up again.
+const MOST_REMEMBERED_SLOTS: usize = 4;
+
+impl Resolver<'_> {
+    pub(super) fn expr(&mut self, expr: &ast::Expr) -> Expr {
+        let (reads_before, slots_before) = (self.frame().reads.len(), self.frame().slots);
+        let resolved = with_stack(|| self.unremembered(expr));
+        let frame = self.frame();
+        let is_worth_it =
+            frame.repeats && !matches!(expr.kind, ExprKind::Brackets(_)) && may_build_a_roll(&resolved.node);
+        match is_worth_it.then(|| frame.inputs(reads_before, slots_before, MOST_REMEMBERED_SLOTS)).flatten() {
+            Some(reads) => {
+                Expr::new(Node::Remembered { memory: self.new_memory(), reads, inner: Box::new(resolved) }, expr.span)
+            }
+            None => resolved,
+        }
+    }
+
+    pub(super) fn new_memory(&mut self) -> usize {
+        self.program.memories += 1;
+        self.program.memories - 1
+    }
+
+    fn boxed(&mut self, expr: &ast::Expr) -> Box<Expr> {
+        Box::new(self.expr(expr))
+    }
+
+    fn all(&mut self, items: &[ast::Expr]) -> Vec<Expr> {
+        items.iter().map(|item| self.expr(item)).collect()
+    }
+
+    fn unremembered(&mut self, expr: &ast::Expr) -> Expr {
+        let span = expr.span;
+        let node = match &expr.kind {
+            ExprKind::Number(number) => Node::Constant(from_rational(number).into()),
+            ExprKind::Target { need, pluses: 1 } => Node::Constant(Value::Target(*need)),
+            ExprKind::Target { need, .. } => Node::Constant(Value::SaveTarget(*need)),
+            ExprKind::Bool(truth) => Node::Constant(Value::Bool(*truth)),
+            ExprKind::Anything => Node::Constant(Value::Anything),
+            ExprKind::Quoted(text) => return names::symbol(text, span),
+            ExprKind::Name(name) => return self.name(name, span),
+            ExprKind::Brackets(inner) => return Expr { span, ..self.expr(inner) },
+            ExprKind::Dice(dice) => {
+                self.mention_dice(*dice, span);
+                Node::Dice(*dice)
+            }
+            ExprKind::Tuple(items) => {
+                self.warn_of_decimal_comma(items);
+                Node::Group(GroupKind::Tuple, self.all(items))
+            }
+            ExprKind::List(items) => Node::Group(GroupKind::List, self.all(items)),
+            ExprKind::Record(fields) => {
+                let names = Rc::new(fields.iter().map(|(name, _)| name.text.clone()).collect());
+                Node::Group(GroupKind::Record(names), fields.iter().map(|(_, value)| self.expr(value)).collect())
+            }
+            ExprKind::Comprehension(item, clauses) => self.comprehension(item, clauses),
+            ExprKind::Range(low, high) => {
+                Node::Range(low.as_ref().map(|low| self.boxed(low)), high.as_ref().map(|high| self.boxed(high)))
+            }
+            ExprKind::Negate(inner) => Node::Negate(self.boxed(inner)),
+            ExprKind::Not(inner) => Node::Not(self.boxed(inner)),
+            ExprKind::Arithmetic(first, rest) => {
+                let first = self.boxed(first);
+                let rest: Vec<_> = rest.iter().map(|(operator, operand)| (*operator, self.expr(operand))).collect();
+                if rest.iter().all(|(operator, _)| matches!(operator, ast::Operator::Add | ast::Operator::Subtract)) {
+                    self.suspect_linked_fields(std::iter::once(&*first).chain(rest.iter().map(|(_, operand)| operand)));
+                }
+                Node::Arithmetic(first, rest)
+            }
+            ExprKind::Power(base, exponent) => {
+                let base = self.boxed(base);
+                Node::Power { base_is_named: lint::has_name_or_call(&base), base, exponent: self.boxed(exponent) }
+            }
+            ExprKind::Compare(left, comparison, right) => self.comparison(left, *comparison, right),
+            ExprKind::Logic(logic, operands) => {
+                self.warn_of_written_certainty(operands);
+                let operands = self.each_test(operands.iter(), |resolver, operand| resolver.expr(operand));
+                self.suspect_linked_fields(operands.iter());
+                Node::Logic(*logic, operands)
+            }
+            ExprKind::Chain(stages) => Node::Chain(self.all(stages)),
+            ExprKind::If(branches, otherwise) => self.ladder(branches, otherwise),
+            ExprKind::Function(..) | ExprKind::Chart(_) => return self.function(None, expr),
+            ExprKind::Step(name, chance) => self.call_by_name(&name.text, name.span, &[(None, chance)]),
+            ExprKind::Call(function, arguments) => self.call(function, arguments),
+            ExprKind::Index(whole, index) => {
+                let whole = self.boxed(whole);
+                let mention = match &index.kind {
+                    ExprKind::Number(number) => self.mention_part(whole.mention, &number.to_string(), span),
+                    _ => None,
+                };
+                return Expr { mention, ..Expr::new(Node::Index(whole, self.boxed(index)), span) };
+            }
+            ExprKind::Field(record, field) => {
+                let record = self.boxed(record);
+                let mention = self.mention_part(record.mention, &field.text, span);
+                let is_named_like_save = builtins::is_defenders_step(&field.text);
+                return Expr { node: Node::Field(record, field.clone()), span, mention, is_named_like_save };
+            }
+            ExprKind::Block(statements, result) => self.block(statements, result),
+            ExprKind::Loop(repeated) => self.repeated(repeated),
+            ExprKind::Written(form, entries) => self.written(*form, entries),
+        };
+        Expr::new(node, span)
+    }
+
+    /// Resolves something inside a scope of its own.
+    pub(super) fn scoped<T>(&mut self, resolve: impl FnOnce(&mut Self) -> T) -> T {
+        let (mark, repeats) = (self.scope.mark(), self.frame().repeats);
+        let resolved = resolve(self);
+        self.scope.unwind(mark);
+        self.frame().repeats = repeats;
+        resolved
+    }
+
+    /// `for pattern in items`, after which the text repeats.
+    pub(super) fn each(&mut self, each: &ast::Each) -> Each {
+        let items = self.expr(&each.items);
+        self.frame().repeats = true;
+        Each { pattern: self.pattern(&each.pattern, false, Meaning::Value), items }
+    }
+
+    pub(super) fn condition(&mut self, condition: &ast::Expr) -> Expr {
+        self.testing(Testing::Directly, |resolver| resolver.expr(condition))
+    }
+
+    fn comprehension(&mut self, item: &ast::Expr, clauses: &[ast::Clause]) -> Node {
+        self.scoped(|resolver| {
+            let clause = |clause: &ast::Clause| match clause {
+                ast::Clause::For(each) => Clause::For(resolver.each(each)),
+                ast::Clause::If(condition) => Clause::If(resolver.condition(condition)),
+            };
+            let clauses = clauses.iter().map(clause).collect();
+            Node::Comprehension(resolver.boxed(item), clauses)
+        })
+    }
+
+    fn comparison(&mut self, left: &ast::Expr, comparison: Comparison, right: &ast::Expr) -> Node {
+        let left = self.condition(left);
+        let right = match comparison {
+            Comparison::In => self.unmentioned(|resolver| resolver.expr(right)),
+            _ => self.condition(right),
+        };
+        self.suspect_linked_fields([&left, &right].into_iter());
+        let against_constants = |dice: &Expr, other: &Expr| match dice.bare() {
+            Node::Dice(dice) if lint::is_constant(other) => Some(*dice),
+            _ => None,
+        };
+        let written_dice = against_constants(&left, &right).or_else(|| against_constants(&right, &left));
+        Node::Compare(Box::new(Test { left, comparison, right, written_dice }))
+    }
+
+    fn ladder(&mut self, branches: &[(ast::Expr, ast::Expr)], otherwise: &ast::Expr) -> Node {
+        let branches = self.each_test(branches.iter(), |resolver, (condition, branch)| {
+            let condition = resolver.condition(condition);
+            (condition, resolver.keeping_dice_apart(|resolver| resolver.expr(branch)))
+        });
+        Node::If(branches, Box::new(self.keeping_dice_apart(|resolver| resolver.expr(otherwise))))
+    }
+
+    fn repeated(&mut self, repeated: &ast::Loop) -> Node {
+        self.testing(Testing::No, |resolver| {
+            let start = resolver.expr(&repeated.start);
+            // The limit is rolled once, before there is a state.
+            let rounds = repeated.rounds.as_ref().map(|rounds| resolver.expr(rounds));
+            resolver.scoped(|resolver| {
+                resolver.frame().repeats = true;
+                let pattern = resolver.pattern(&repeated.pattern, false, Meaning::Value);
+                let until = repeated.until.as_ref().map(|until| resolver.expr(until));
+                Node::Loop(Box::new(Loop { pattern, start, until, rounds, body: resolver.expr(&repeated.body) }))
+            })
+        })
+    }
+
+    fn written(&mut self, form: ast::Form, entries: &ast::Entries) -> Node {
+        let entry = |(outcome, chance): &(ast::Expr, ast::Expr)| (self.outcome_or_key(outcome), self.expr(chance));
+        let listed = entries.listed.iter().map(entry).collect();
+        let rest = match entries.rest.as_ref().map(|rest| &rest.outcome) {
+            None => Rest::None,
+            Some(None) => Rest::ToZero,
+            Some(Some(outcome)) => Rest::To(self.outcome_or_key(outcome)),
+        };
+        Node::Written(Box::new(Written { form, listed, rest, entries_span: entries.span }))
+    }
+}
+
+fn may_build_a_roll(node: &Node) -> bool {
+    match node {
+        // Calls have a memory of their own.
+        Node::Call(..) | Node::Constant(_) | Node::Local(_) | Node::Global(_) | Node::Field(..) => false,
+        Node::Function(_) | Node::Range(..) | Node::Not(_) | Node::Negate(_) | Node::Index(..) => false,
+        Node::Group(..) | Node::Logic(..) | Node::If(..) => false,
+        Node::Block(block) => !block.stages.is_empty(),
+        _ => true,
+    }
+}

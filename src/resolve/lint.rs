@@ -1,0 +1,94 @@
+//! Warnings that the text alone gives grounds for, and the facts about text that others need.
+
+use num_traits::{One, Zero};
+
+use super::Resolver;
+use super::program::{Expr, Node};
+use crate::diagnostic::Problem;
+use crate::source::Span;
+use crate::syntax::ast::{self, Comparison, ExprKind};
+use crate::value::Value;
+use crate::warnings;
+
+/// Whether it is made of written numbers, symbols, targets and ranges alone.
+pub fn is_constant(expr: &Expr) -> bool {
+    match expr.bare() {
+        Node::Constant(value) => !matches!(value, Value::Function(_)),
+        Node::Group(_, items) => items.iter().all(is_constant),
+        Node::Range(low, high) => low.iter().chain(high).all(|end| is_constant(end)),
+        Node::Negate(inner) => is_constant(inner),
+        Node::Arithmetic(first, rest) => is_constant(first) && rest.iter().all(|(_, operand)| is_constant(operand)),
+        _ => false,
+    }
+}
+
+/// Whether it holds a name or a call, other than inside an Ask function.
+pub fn has_name_or_call(expr: &Expr) -> bool {
+    match expr.bare() {
+        Node::Constant(_) | Node::Dice(_) => false,
+        Node::Builtin(builtin, _) => !builtin.is_ask(),
+        Node::Negate(inner) | Node::Not(inner) => has_name_or_call(inner),
+        Node::Arithmetic(first, rest) => {
+            has_name_or_call(first) || rest.iter().any(|(_, operand)| has_name_or_call(operand))
+        }
+        Node::Power { base_is_named, exponent, .. } => *base_is_named || has_name_or_call(exponent),
+        Node::Index(whole, index) => has_name_or_call(whole) || has_name_or_call(index),
+        Node::Field(record, _) => has_name_or_call(record),
+        Node::Compare(test) => has_name_or_call(&test.left) || has_name_or_call(&test.right),
+        Node::Group(_, items) | Node::Logic(_, items) => items.iter().any(has_name_or_call),
+        Node::If(branches, otherwise) => {
+            has_name_or_call(otherwise)
+                || branches.iter().any(|(test, branch)| has_name_or_call(test) || has_name_or_call(branch))
+        }
+        _ => true,
+    }
+}
+
+impl Resolver<'_> {
+    /// `(0,42)`
+    pub(super) fn warn_of_decimal_comma(&mut self, items: &[ast::Expr]) {
+        for [before, after] in items.array_windows() {
+            let comma = Span { start: before.span.end, end: after.span.start, ..before.span };
+            let ends_in_zero = self.text(before.span).strip_suffix('0').is_some_and(|rest| {
+                !rest.ends_with(|character: char| character.is_alphanumeric() || matches!(character, '.' | '_'))
+            });
+            let digits = self.text(after.span).bytes().take_while(u8::is_ascii_digit).count();
+            if ends_in_zero && self.text(comma) == "," && digits >= 2 {
+                let span = Span { start: comma.start - 1, end: comma.end + digits as u32, ..comma };
+                self.report(
+                    Problem::new(
+                        warnings::DECIMAL_COMMA,
+                        span,
+                        format!("`{}` is two numbers, not a decimal", self.text(span)),
+                    )
+                    .offer("for a decimal", comma, ".")
+                    .offer("for two numbers", comma, ", "),
+                );
+            }
+        }
+    }
+
+    /// `d6 == 6 or 1`
+    pub(super) fn warn_of_written_certainty(&mut self, operands: &[ast::Expr]) {
+        for (index, operand) in operands.iter().enumerate() {
+            let mut bare = operand;
+            while let ExprKind::Brackets(inner) = &bare.kind {
+                bare = inner;
+            }
+            let ExprKind::Number(number) = &bare.kind else { continue };
+            if !number.is_zero() && !number.is_one() {
+                continue;
+            }
+            let message =
+                format!("on its own, {number} means \"{}\"", if number.is_one() { "always" } else { "never" });
+            let warning = Problem::new(warnings::FOREGONE, operand.span, message);
+            self.report(match index.checked_sub(1).map(|before| &operands[before].kind) {
+                Some(ExprKind::Compare(left, Comparison::Equal, right)) => {
+                    let either = format!("{} in [{}, {number}]", self.text(left.span), self.text(right.span));
+                    warning.offer("for either outcome", left.span.to(operand.span), either)
+                }
+                _ => warning.advise("to test for one of several outcomes, write `d6 in [1, 6]`"),
+            });
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! Finds the places where one roll may be taken for two. Whether a name holds an uncertain roll is
+//! known only when it runs, so this leaves suspicions for the evaluator to confirm.
+
+use std::num::NonZeroU32;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::Resolver;
+use super::program::{Expr, Node};
+use super::scope::Binding;
+use crate::diagnostic::Problem;
+use crate::source::Span;
+use crate::syntax::ast::{self, Dice};
+use crate::warnings;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct MentionId(NonZeroU32);
+
+pub struct Suspicion {
+    pub span: Span,
+    pub other: Span,
+    pub reason: Reason,
+}
+
+pub enum Reason {
+    /// It is tested here, and mentioned at `other` too.
+    Repeated {
+        /// Whether it is tested as it is, and not as the argument of a call.
+        is_direct: bool,
+        /// The expression that a block could be put around, to roll the name once.
+        whole: Option<Span>,
+    },
+    /// It is combined with another field of its record, which must be uncertain too.
+    Linked(MentionId),
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Testing {
+    #[default]
+    No,
+    Directly,
+    InsideCall,
+}
+
+struct Mention {
+    span: Span,
+    testing: Testing,
+    binding: u32,
+    /// The fields and indexes after the name.
+    path: String,
+}
+
+/// The mentions in one top-level statement, function body, or argument of an Ask function.
+#[derive(Default)]
+pub struct Question {
+    mentions: IndexMap<MentionId, Mention, FxBuildHasher>,
+    tested_dice: Vec<(Dice, Span)>,
+    testing: Testing,
+    is_ignored: bool,
+}
+
+impl Resolver<'_> {
+    pub(super) fn own_question(&mut self, expr: &ast::Expr) -> Expr {
+        self.question(expr.span, |resolver| resolver.expr(expr))
+    }
+
+    /// Resolves something whose mentions count apart from those around it.
+    pub(super) fn question(&mut self, span: Span, resolve: impl FnOnce(&mut Self) -> Expr) -> Expr {
+        let is_ignored = self.program.sources.get(span.source).is_library;
+        let outer = std::mem::replace(&mut self.question, Question { is_ignored, ..Question::default() });
+        let last_outer_binding = self.program.bindings;
+        let resolved = resolve(self);
+        let question = std::mem::replace(&mut self.question, outer);
+
+        let mut alike = FxHashMap::<(u32, &str), Vec<Span>>::default();
+        for mention in question.mentions.values() {
+            alike.entry((mention.binding, &mention.path)).or_default().push(mention.span);
+        }
+        for (id, mention) in question.mentions.iter().filter(|(_, mention)| mention.testing != Testing::No) {
+            if let Some(&other) = alike[&(mention.binding, &*mention.path)].iter().find(|&&other| other != mention.span)
+            {
+                let whole = (mention.path.is_empty() && mention.binding <= last_outer_binding).then_some(span);
+                let reason = Reason::Repeated { is_direct: mention.testing == Testing::Directly, whole };
+                self.program.suspicions.entry(*id).or_default().push(Suspicion { span: mention.span, other, reason });
+            }
+        }
+        resolved
+    }
+
+    pub(super) fn testing<T>(&mut self, testing: Testing, resolve: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.question.testing, testing);
+        let resolved = resolve(self);
+        self.question.testing = before;
+        resolved
+    }
+
+    pub(super) fn inside_call<T>(&mut self, resolve: impl FnOnce(&mut Self) -> T) -> T {
+        self.testing(if self.question.testing == Testing::No { Testing::No } else { Testing::InsideCall }, resolve)
+    }
+
+    /// Resolves a selector or the argument of `fresh`, in which nothing counts as a mention.
+    pub(super) fn unmentioned<T>(&mut self, resolve: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.question.is_ignored, true);
+        let resolved = resolve(self);
+        self.question.is_ignored = before;
+        resolved
+    }
+
+    fn mention(&mut self, binding: u32, path: String, span: Span) -> Option<MentionId> {
+        if self.question.is_ignored {
+            return None;
+        }
+        self.program.mentions += 1;
+        let id = MentionId(NonZeroU32::new(self.program.mentions)?);
+        self.question.mentions.insert(id, Mention { span, testing: self.question.testing, binding, path });
+        Some(id)
+    }
+
+    pub(super) fn mention_name(&mut self, binding: &Binding, span: Span) -> Option<MentionId> {
+        self.mention(binding.id, String::new(), span)
+    }
+
+    pub(super) fn mention_part(&mut self, whole: Option<MentionId>, part: &str, span: Span) -> Option<MentionId> {
+        let whole = self.question.mentions.get(&whole?)?;
+        self.mention(whole.binding, format!("{}.{part}", whole.path), span)
+    }
+
+    pub(super) fn mention_dice(&mut self, dice: Dice, span: Span) {
+        if self.question.testing != Testing::No && !self.question.is_ignored {
+            self.question.tested_dice.push((dice, span));
+        }
+    }
+
+    /// Resolves a branch of an `if`, whose dice are no part of the ladder's conditions.
+    pub(super) fn keeping_dice_apart<T>(&mut self, resolve: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.question.tested_dice.len();
+        let resolved = resolve(self);
+        self.question.tested_dice.truncate(before);
+        resolved
+    }
+
+    /// Resolves the rungs of a ladder, or the operands of `and` or `or`, and warns if two test the same dice.
+    pub(super) fn each_test<I, T>(
+        &mut self,
+        tests: impl Iterator<Item = I>,
+        mut resolve: impl FnMut(&mut Self, I) -> T,
+    ) -> Vec<T> {
+        let mut earlier = FxHashMap::<Dice, Span>::default();
+        let mut resolved = Vec::new();
+        for test in tests {
+            let before = self.question.tested_dice.len();
+            resolved.push(resolve(self, test));
+            let tested = self.question.tested_dice[before..].to_vec();
+            if let Some((first, again)) = tested.iter().find_map(|(dice, span)| Some((*earlier.get(dice)?, *span))) {
+                let dice = self.text(again).to_owned();
+                self.report(
+                    Problem::new(
+                        warnings::ROLLED_TWICE,
+                        again,
+                        format!("this `{dice}` is a second roll, not the one tested before"),
+                    )
+                    .see_also(first, "first rolled here")
+                    .advise(format!("to test one roll twice, name it in a block: {{ roll r = {dice}; … }}"))
+                    .offer("if two rolls are meant", again, format!("fresh({dice})")),
+                );
+            }
+            for (dice, span) in tested {
+                earlier.entry(dice).or_insert(span);
+            }
+        }
+        resolved
+    }
+
+    /// Notes different fields of one named record among the operands of a sum, a comparison, `and` or `or`.
+    pub(super) fn suspect_linked_fields<'a>(&mut self, operands: impl Iterator<Item = &'a Expr>) {
+        /// More pairs than this add nothing, and would take quadratic time in a long sum.
+        const MOST_PARTNERS: usize = 8;
+        let mut earlier = FxHashMap::<(u32, &str), Vec<(MentionId, &Mention)>>::default();
+        for operand in operands {
+            let mut ids = Vec::new();
+            find_fields(operand, &mut ids);
+            let fields = ids.iter().filter_map(|id| {
+                let field = self.question.mentions.get(id)?;
+                Some(((field.binding, field.path.rsplit_once('.')?.0), *id, field))
+            });
+            for (record, id, field) in fields.clone() {
+                let partners = earlier.get(&record).into_iter().flatten().rev().take(MOST_PARTNERS);
+                for (partner, other) in partners.filter(|(_, other)| other.path != field.path) {
+                    let suspicion = Suspicion { span: field.span, other: other.span, reason: Reason::Linked(*partner) };
+                    self.program.suspicions.entry(id).or_default().push(suspicion);
+                    self.program.suspicions.entry(*partner).or_default();
+                }
+            }
+            fields.for_each(|(record, id, field)| earlier.entry(record).or_default().push((id, field)));
+        }
+    }
+}
+
+/// The fields that an operand is made of by arithmetic, comparison and logic alone.
+fn find_fields(expr: &Expr, found: &mut Vec<MentionId>) {
+    match expr.bare() {
+        Node::Field(..) => found.extend(expr.mention),
+        Node::Negate(inner) | Node::Not(inner) => find_fields(inner, found),
+        Node::Arithmetic(first, rest) => {
+            find_fields(first, found);
+            rest.iter().for_each(|(_, operand)| find_fields(operand, found));
+        }
+        Node::Compare(test) => [&test.left, &test.right].into_iter().for_each(|side| find_fields(side, found)),
+        Node::Logic(_, operands) => operands.iter().for_each(|operand| find_fields(operand, found)),
+        _ => {}
+    }
+}

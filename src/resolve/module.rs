@@ -1,0 +1,138 @@
+//! `use`: brings in the definitions and symbols of a library or a file.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::scope::{Binding, Scope, is_exported};
+use super::statement::Level;
+use super::{Resolver, codes};
+use crate::budget::{self, MAX_SOURCE_BYTES, MAX_USE_DEPTH, MEGABYTE};
+use crate::diagnostic::Problem;
+use crate::library::{LIBRARIES, SHARED};
+use crate::source::{Piece, Source, SourceId, Sources, Span};
+use crate::syntax::{self, ast};
+use crate::value::nearest;
+
+/// Reads the files that scripts `use`.
+pub trait Files {
+    /// `path` is as written, and `from` is the name of the source that wrote it. One file must always
+    /// come back under one name. An error is the cause in words.
+    fn read(&self, path: &str, from: &str) -> Result<Source, String>;
+}
+
+/// Adds a source to the session and parses some pieces of it, or else the whole.
+pub fn read_source(
+    source: Arc<Source>,
+    pieces: Option<&[Piece]>,
+    sources: &mut Sources,
+) -> (SourceId, Result<Vec<ast::Statement>, Vec<Problem>>) {
+    let id = sources.add(source.clone());
+    if source.text.len() > MAX_SOURCE_BYTES {
+        let message = format!("this script is larger than {} MB", MAX_SOURCE_BYTES / MEGABYTE);
+        return (id, Err(vec![Problem::new(budget::SOURCE_TOO_LARGE, Span::new(id, 0..1), message)]));
+    }
+    (id, syntax::parse(id, &source.text, pieces.unwrap_or(&[Piece::Text(0..source.text.len())])))
+}
+
+impl Resolver<'_> {
+    pub(super) fn use_library(&mut self, name: &ast::Word) -> Option<()> {
+        let is_inside_library = self.program.sources.get(name.span.source).is_library;
+        let public = LIBRARIES.iter().map(|library| (library.name, library.text));
+        let shared = SHARED.iter().copied().filter(|_| is_inside_library);
+        let Some((_, text)) = public.chain(shared).find(|(known, _)| *known == name.text) else {
+            self.report(unknown_library(name));
+            return None;
+        };
+        let mut source = Source::new(&format!("library {}", name.text), text);
+        source.is_library = true;
+        let module = self.module(source)?;
+        for (name, binding) in module.exported_definitions() {
+            self.scope.library.insert(name.to_owned(), self.brought_in(binding));
+        }
+        self.bring_in_symbols(&module);
+        Some(())
+    }
+
+    pub(super) fn use_file(&mut self, path: &ast::Word) -> Option<()> {
+        let source = self.read_file(path).map_err(|problem| self.report(problem)).ok()?;
+        let module = self.module(source)?;
+        for (name, binding) in module.exported_definitions() {
+            self.scope.bind(name, self.brought_in(binding));
+        }
+        // The file's libraries come along, but never take over from one that this script chose.
+        for (name, binding) in &module.library {
+            let binding = self.brought_in(binding);
+            self.scope.library.entry(name.clone()).or_insert(binding);
+        }
+        self.bring_in_symbols(&module);
+        Some(())
+    }
+
+    fn read_file(&self, path: &ast::Word) -> Result<Source, Problem> {
+        let Some(files) = self.setting.files else {
+            let problem = Problem::new(codes::UNREADABLE_FILE, path.span, "files cannot be used here");
+            return Err(problem.advise("paste the file's definitions in its place"));
+        };
+        let from = &self.program.sources.get(path.span.source).name;
+        let source =
+            files.read(&path.text, from).map_err(|cause| Problem::new(codes::UNREADABLE_FILE, path.span, cause))?;
+        if let Some(first) = self.open_files.iter().position(|open| *open == source.name) {
+            let circle = self.open_files[first..].join(" uses ");
+            return Err(Problem::new(
+                codes::CIRCULAR_USE,
+                path.span,
+                format!("this goes in a circle: {circle} uses {}", source.name),
+            ));
+        }
+        if self.open_files.len() > MAX_USE_DEPTH {
+            return Err(Problem::new(
+                budget::TOO_NESTED,
+                path.span,
+                format!("files use one another more than {MAX_USE_DEPTH} deep"),
+            ));
+        }
+        Ok(source)
+    }
+
+    fn brought_in(&self, binding: &Binding) -> Binding {
+        Binding { origin: self.record.number, ..binding.clone() }
+    }
+
+    fn bring_in_symbols(&mut self, module: &Scope) {
+        for word in module.symbols.keys().filter(|word| is_exported(word)) {
+            self.scope.symbols.entry(word.clone()).or_insert(self.record.number);
+        }
+    }
+
+    /// Resolves a source in a scope of its own, once for each input, and queues its statements to run.
+    fn module(&mut self, source: Source) -> Option<Rc<Scope>> {
+        let name = source.name.clone();
+        if let Some(module) = self.modules.get(&name) {
+            return Some(module.clone());
+        }
+        let (_, parsed) = read_source(Arc::new(source), None, &mut self.program.sources);
+        let statements =
+            parsed.map_err(|problems| problems.into_iter().for_each(|problem| self.report(problem))).ok()?;
+        let outer = std::mem::take(&mut self.scope);
+        self.open_files.push(name.clone());
+        for statement in &statements {
+            let resolved = self.statement(statement, Level::Used);
+            self.prelude.extend(resolved);
+        }
+        self.open_files.pop();
+        let module = Rc::new(std::mem::replace(&mut self.scope, outer));
+        self.modules.insert(name, module.clone());
+        Some(module)
+    }
+}
+
+fn unknown_library(name: &ast::Word) -> Problem {
+    let names = LIBRARIES.iter().map(|library| library.name);
+    let advice =
+        format!("the libraries are {}; a file's name needs quotes", names.clone().collect::<Vec<_>>().join(", "));
+    let problem =
+        Problem::new(codes::UNKNOWN_LIBRARY, name.span, format!("there is no library called `{}`", name.text));
+    let starts_alike = names.clone().filter(|known| known.starts_with(&name.text));
+    let close: Vec<&str> = starts_alike.chain(nearest(&name.text, names)).take(1).collect();
+    close.into_iter().fold(problem.advise(advice), |problem, near| problem.offer("", name.span, near))
+}

@@ -1,0 +1,180 @@
+//! Looking names up, binding patterns, and deciding which bare words are symbols.
+
+use std::rc::Rc;
+
+use super::program::{Expr, Node, Pattern, Target};
+use super::scope::{Binding, Frame, Meaning, Place};
+use super::{MOST_PROBLEMS, Resolver, codes};
+use crate::budget::Budget;
+use crate::builtins;
+use crate::diagnostic::Problem;
+use crate::library::LIBRARIES;
+use crate::source::Span;
+use crate::syntax::ast::{self, ExprKind, PatternKind};
+use crate::value::{Body, Function, Group, GroupKind, Items, Symbol, Value, nearest};
+
+impl Resolver<'_> {
+    pub(super) fn frame(&mut self) -> &mut Frame {
+        self.frames.last_mut().expect("every expression stands in a statement")
+    }
+
+    pub(super) fn bind(&mut self, name: &str, place: Place, meaning: Meaning) {
+        self.program.bindings += 1;
+        self.scope.bind(name, Binding { id: self.program.bindings, place, meaning, origin: self.record.number });
+    }
+
+    pub(super) fn bind_global(&mut self, name: &str, meaning: Meaning) -> usize {
+        self.program.globals += 1;
+        self.bind(name, Place::Global(self.program.globals - 1), meaning);
+        self.program.globals - 1
+    }
+
+    pub(super) fn bind_local(&mut self, name: &str, meaning: Meaning) -> usize {
+        let slot = self.frame().new_slot();
+        self.bind(name, Place::Local { frame: self.frames.len() - 1, slot }, meaning);
+        slot
+    }
+
+    pub(super) fn pattern(&mut self, pattern: &ast::Pattern, is_global: bool, meaning: Meaning) -> Pattern {
+        let mut parts = |kind, parts: &[ast::Pattern]| {
+            Target::Parts(kind, parts.iter().map(|part| self.pattern(part, is_global, Meaning::Value)).collect())
+        };
+        let target = match &pattern.kind {
+            PatternKind::Tuple(items) => parts(GroupKind::Tuple, items),
+            PatternKind::List(items) => parts(GroupKind::List, items),
+            PatternKind::Name(name) if is_global => Target::Global(self.bind_global(name, meaning)),
+            PatternKind::Name(name) => Target::Local(self.bind_local(name, meaning)),
+            PatternKind::Ignore => Target::Ignore,
+        };
+        Pattern { target, span: pattern.span }
+    }
+
+    /// The program's nearest definition, else a symbol, else a library's function, else a built-in.
+    pub(super) fn name(&mut self, name: &str, span: Span) -> Expr {
+        let own = self.scope.definitions_of(name).next().cloned();
+        let mut expr = if let Some(binding) = own {
+            let mut expr = self.read(&binding, span);
+            expr.mention = self.mention_name(&binding, span);
+            expr
+        } else if self.scope.is_symbol(name) {
+            self.record.needs.extend(self.scope.symbols.get(name));
+            symbol(name, span)
+        } else if let Some(binding) = self.scope.library.get(name).cloned() {
+            self.read(&binding, span)
+        } else if let Some((index, builtin)) = builtins::find(name) {
+            let captured = Group::new(GroupKind::Tuple, Items::new(), &Budget::default()).expect("it is empty");
+            let function = Function { name: Some(builtin.name.into()), body: Body::Builtin(index), captured };
+            Expr::new(Node::Constant(Value::Function(Rc::new(function))), span)
+        } else {
+            self.unknown(name, span, false)
+        };
+        expr.is_named_like_save = builtins::is_defenders_step(name);
+        expr
+    }
+
+    /// Reads a binding, capturing it through each function between its frame and this one.
+    pub(super) fn read(&mut self, binding: &Binding, span: Span) -> Expr {
+        self.record.needs.push(binding.origin);
+        if binding.meaning == Meaning::Answer {
+            self.record.needs_answer_of.push(binding.origin);
+        }
+        let node = match binding.place {
+            Place::Global(index) => Node::Global(index),
+            Place::Local { frame, mut slot } => {
+                self.frames[frame].reads.push(slot);
+                for inner in &mut self.frames[frame + 1..] {
+                    slot = inner.capture(slot);
+                    inner.reads.push(slot);
+                }
+                Node::Local(slot)
+            }
+        };
+        Expr::new(node, span)
+    }
+
+    pub(super) fn unknown(&mut self, name: &str, span: Span, is_called: bool) -> Expr {
+        if self.problems.len() < MOST_PROBLEMS {
+            self.report(self.unknown_name(name, span, is_called));
+        }
+        Expr::new(Node::Constant(Value::Missing), span)
+    }
+
+    fn unknown_name(&self, name: &str, span: Span, is_called: bool) -> Problem {
+        let message = match is_called {
+            true => format!("there is no step or function called `{name}`"),
+            false => format!("nothing is called `{name}`"),
+        };
+        let problem = Problem::new(codes::UNKNOWN_NAME, span, message);
+        let defines_it = |text: &str| text.contains(&format!("\nfn {name}("));
+        let libraries: Vec<String> = LIBRARIES
+            .iter()
+            .filter(|library| defines_it(library.text))
+            .map(|library| format!("`use {}`", library.name))
+            .collect();
+        if !libraries.is_empty() {
+            return problem.advise(format!("it comes from a game library: first write {}", libraries.join(" or ")));
+        }
+        let own_words = self.scope.words().filter(|word| !is_called || !self.scope.is_symbol(word));
+        let close = nearest(name, own_words.chain(builtins::all().map(|builtin| builtin.name)));
+        match close.as_slice() {
+            [] if is_called => {
+                problem.advise("define it first with `fn`, or use a step such as `hit`, `save` or `chance`")
+            }
+            [] => problem.advise("define it first with `let`").offer("or, for a symbol", span, format!("\"{name}\"")),
+            _ => {
+                close.iter().fold(problem, |problem, near| problem.offer(format!("if you meant `{near}`"), span, *near))
+            }
+        }
+    }
+
+    fn is_defined(&self, word: &str) -> bool {
+        self.scope.definitions_of(word).any(|binding| binding.meaning != Meaning::OwnChart)
+    }
+
+    fn declare_symbol(&mut self, word: &str, span: Span) -> Expr {
+        self.scope.symbols.entry(word.to_owned()).or_insert(self.record.number);
+        symbol(word, span)
+    }
+
+    /// An entry's outcome or a chart's key, where a word alone is always a symbol.
+    pub(super) fn outcome_or_key(&mut self, expr: &ast::Expr) -> Expr {
+        let mut parts = |kind, items: &[ast::Expr]| {
+            Expr::new(Node::Group(kind, items.iter().map(|item| self.outcome_or_key(item)).collect()), expr.span)
+        };
+        match &expr.kind {
+            ExprKind::Tuple(items) => {
+                let tuple = parts(GroupKind::Tuple, items);
+                self.warn_of_decimal_comma(items);
+                tuple
+            }
+            ExprKind::List(items) => parts(GroupKind::List, items),
+            ExprKind::Name(word) if self.is_defined(word) => {
+                let message = format!("`{word}` could be a symbol here, or the value that you defined");
+                self.report(
+                    Problem::new(codes::AMBIGUOUS_WORD, expr.span, message)
+                        .offer("for the symbol", expr.span, format!("\"{word}\""))
+                        .offer("for the value", expr.span, format!("({word})")),
+                );
+                symbol(word, expr.span)
+            }
+            ExprKind::Name(word) => self.declare_symbol(word, expr.span),
+            _ => self.expr(expr),
+        }
+    }
+
+    /// A row's result, a face or a card, where a word alone is a symbol unless the program has defined it.
+    pub(super) fn value_or_symbol(&mut self, expr: &ast::Expr) -> Expr {
+        match &expr.kind {
+            ExprKind::List(items) => Expr::new(
+                Node::Group(GroupKind::List, items.iter().map(|item| self.value_or_symbol(item)).collect()),
+                expr.span,
+            ),
+            ExprKind::Name(word) if !self.is_defined(word) => self.declare_symbol(word, expr.span),
+            _ => self.expr(expr),
+        }
+    }
+}
+
+pub(super) fn symbol(text: &str, span: Span) -> Expr {
+    Expr::new(Node::Constant(Value::Symbol(Symbol::new(text, span))), span)
+}

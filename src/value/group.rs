@@ -1,0 +1,146 @@
+//! Tuples, lists and records.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::rc::Rc;
+
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
+
+use super::{Result, Value};
+use crate::budget::{self, Budget, MAX_NESTING};
+use crate::diagnostic::Problem;
+
+/// A few values, without an allocation of their own.
+pub type Items = SmallVec<[Value; 3]>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum GroupKind {
+    Tuple,
+    List,
+    /// The names of its fields, in order.
+    Record(Rc<Vec<String>>),
+}
+
+/// Items, with the facts about them that inner loops ask for.
+#[derive(Debug)]
+pub struct Group {
+    kind: GroupKind,
+    items: Items,
+    hash: u64,
+    size: usize,
+    depth: u8,
+    is_outcome: bool,
+    has_bool: bool,
+}
+
+impl Group {
+    pub fn new(kind: GroupKind, items: Items, budget: &Budget) -> Result<Group> {
+        let (mut size, mut depth, mut is_outcome, mut has_bool) = (1_usize, 0, true, false);
+        for item in &items {
+            size = size.saturating_add(item.size());
+            depth = depth.max(item.depth());
+            is_outcome &= item.is_outcome();
+            has_bool |= item.has_bool();
+        }
+        if depth >= MAX_NESTING {
+            let message = format!("this puts values more than {MAX_NESTING} deep inside one another");
+            return Err(Problem::unplaced(budget::TOO_NESTED, message));
+        }
+        // Parts can be shared, but printing or comparing the whole visits every one.
+        budget.reserve(size as f64 * size_of::<Value>() as f64)?;
+        budget.spend(size.saturating_mul(20))?;
+        let hash = FxBuildHasher.hash_one(items.as_slice());
+        Ok(Group { kind, items, hash, size, depth: depth as u8 + 1, is_outcome, has_bool })
+    }
+
+    pub fn kind(&self) -> &GroupKind {
+        &self.kind
+    }
+
+    pub fn items(&self) -> &[Value] {
+        &self.items
+    }
+
+    pub fn field_names(&self) -> &[String] {
+        match &self.kind {
+            GroupKind::Record(names) => names,
+            _ => &[],
+        }
+    }
+
+    pub fn is_outcome(&self) -> bool {
+        self.is_outcome
+    }
+
+    pub(super) fn depth(&self) -> usize {
+        self.depth.into()
+    }
+
+    pub(super) fn size(&self) -> usize {
+        self.size
+    }
+
+    pub fn has_shape_of(&self, other: &Group) -> bool {
+        self.kind == other.kind && self.items.len() == other.items.len()
+    }
+
+    /// The same kind of group, with each item changed.
+    pub fn map(&self, budget: &Budget, change: impl FnMut(&Value) -> Result<Value>) -> Result<Value> {
+        Value::group(self.kind.clone(), self.items.iter().map(change).collect::<Result<_>>()?, budget)
+    }
+}
+
+impl PartialEq for Group {
+    fn eq(&self, other: &Group) -> bool {
+        self.hash == other.hash && self.kind == other.kind && self.items == other.items
+    }
+}
+
+impl Eq for Group {}
+
+impl Hash for Group {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.hash);
+    }
+}
+
+impl Value {
+    pub fn group(kind: GroupKind, items: Items, budget: &Budget) -> Result<Value> {
+        Ok(Value::Group(Rc::new(Group::new(kind, items, budget)?)))
+    }
+
+    pub fn list(items: impl IntoIterator<Item = Value>, budget: &Budget) -> Result<Value> {
+        Value::group(GroupKind::List, items.into_iter().collect(), budget)
+    }
+
+    pub fn tuple(items: impl IntoIterator<Item = Value>, budget: &Budget) -> Result<Value> {
+        Value::group(GroupKind::Tuple, items.into_iter().collect(), budget)
+    }
+
+    pub(super) fn has_bool(&self) -> bool {
+        match self {
+            Value::Bool(_) => true,
+            Value::Group(group) => group.has_bool,
+            _ => false,
+        }
+    }
+
+    /// The outcome with every `true` and `false` in it as 1 and 0. Outcomes that the
+    /// language calls equal then have equal forms.
+    pub fn without_bools(&self, budget: &Budget) -> Result<Value> {
+        match self {
+            Value::Bool(truth) => Ok(Value::whole(i64::from(*truth))),
+            Value::Group(group) if group.has_bool => group.map(budget, |item| item.without_bools(budget)),
+            _ => Ok(self.clone()),
+        }
+    }
+
+    /// What adding none of this outcome gives.
+    pub fn zero_like(&self, budget: &Budget) -> Result<Value> {
+        match self {
+            Value::Group(group) if group.kind == GroupKind::List => Value::list([], budget),
+            Value::Group(group) => group.map(budget, |item| item.zero_like(budget)),
+            _ => Ok(Value::ZERO),
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! The values of the language, what stands in for what, and the operators on them.
+
+pub mod arithmetic;
+pub mod codes;
+pub mod compare;
+mod describe;
+mod function;
+mod group;
+mod lattice;
+mod mixture;
+mod notes;
+mod number;
+pub mod order;
+mod pool;
+mod roll;
+mod selector;
+mod stand_in;
+mod symbol;
+pub mod totals;
+
+use std::rc::Rc;
+
+pub use describe::{nearest, percent, plural};
+pub use function::{Body, Caller, ChartKeys, Function};
+pub use group::{Group, GroupKind, Items};
+pub use mixture::Mixture;
+pub use notes::{Note, Notes};
+pub use number::Number;
+pub use pool::{Faces, Pool, Throw};
+pub use roll::{LoopRecord, Roll};
+pub use selector::Selector;
+pub use symbol::Symbol;
+
+use crate::diagnostic::Problem;
+use crate::dist::{Chance, Fraction, Ints};
+
+pub type Result<T> = std::result::Result<T, Problem>;
+
+/// `==` on values compares their form, as a memory of calls needs. The language's `==` is in `compare`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Value {
+    Number(Number),
+    Bool(bool),
+    Symbol(Symbol),
+    /// `3+`
+    Target(i64),
+    /// `4++`: a target that marks a defender's roll.
+    SaveTarget(i64),
+    Range(Rc<Range>),
+    /// `_`
+    Anything,
+    Group(Rc<Group>),
+    Roll(Rc<Roll>),
+    Pool(Rc<Pool>),
+    Function(Rc<Function>),
+    /// An argument that was not given, or a slot not yet filled. No program can see it.
+    #[default]
+    Missing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Range {
+    pub low: Option<i64>,
+    pub high: Option<i64>,
+}
+
+impl Value {
+    pub const ZERO: Value = Value::whole(0);
+
+    pub const fn whole(number: i64) -> Value {
+        Value::Number(Number::Small(number))
+    }
+
+    /// A chance, which is a plain `true` or `false` when it is certain.
+    pub fn chance(chance: Chance) -> Result<Value> {
+        if chance.is_always() || chance.is_never() {
+            return Ok(Value::Bool(chance.is_always()));
+        }
+        Ok(Value::Roll(Roll::from_chance(chance)?))
+    }
+
+    /// Whether a roll can give it.
+    #[inline]
+    pub fn is_outcome(&self) -> bool {
+        match self {
+            Value::Number(_) | Value::Bool(_) | Value::Symbol(_) => true,
+            Value::Group(group) => group.is_outcome(),
+            _ => false,
+        }
+    }
+
+    /// Whether it is true or false, as opposed to a number that could serve as a chance.
+    pub fn is_chance(&self) -> bool {
+        match self {
+            Value::Bool(_) | Value::Target(_) | Value::SaveTarget(_) => true,
+            Value::Roll(roll) => roll.as_chance().is_some(),
+            _ => false,
+        }
+    }
+
+    /// Whether it is itself a roll with more than one outcome.
+    pub fn is_uncertain(&self) -> bool {
+        match self {
+            Value::Target(need) | Value::SaveTarget(need) => *need > 1 && *need != 7,
+            Value::Roll(roll) => roll.only_outcome().is_none(),
+            Value::Pool(pool) => pool.is_uncertain(),
+            _ => false,
+        }
+    }
+
+    /// Whether it, or any part of it, passes a test.
+    pub fn holds(&self, test: fn(&Value) -> bool) -> bool {
+        match self {
+            Value::Group(group) => !group.is_outcome() && group.items().iter().any(|item| item.holds(test)),
+            other => test(other),
+        }
+    }
+
+    pub fn is_random(&self) -> bool {
+        matches!(self, Value::Roll(_) | Value::Pool(_) | Value::Target(_) | Value::SaveTarget(_))
+    }
+
+    /// A plain number, with `true` and `false` as 1 and 0.
+    #[inline]
+    pub fn as_number(&self) -> Option<Number> {
+        match self {
+            Value::Number(number) => Some(number.clone()),
+            Value::Bool(truth) => Some(Number::Small(i64::from(*truth))),
+            _ => None,
+        }
+    }
+
+    /// A plain whole number that the engine's fast paths can hold.
+    #[inline]
+    pub fn as_small(&self) -> Option<i64> {
+        match self {
+            Value::Number(Number::Small(number)) if (-Ints::MAX..=Ints::MAX).contains(number) => Some(*number),
+            Value::Bool(truth) => Some(i64::from(*truth)),
+            _ => None,
+        }
+    }
+
+    pub fn as_target(&self) -> Option<i64> {
+        match self {
+            Value::Target(need) | Value::SaveTarget(need) => Some(*need),
+            _ => None,
+        }
+    }
+
+    pub fn as_group(&self, kind: &GroupKind) -> Option<&[Value]> {
+        match self {
+            Value::Group(group) if group.kind() == kind => Some(group.items()),
+            _ => None,
+        }
+    }
+
+    pub fn is_symbol(&self, text: &str) -> bool {
+        matches!(self, Value::Symbol(symbol) if symbol.text() == text)
+    }
+
+    pub fn is_missing(&self) -> bool {
+        matches!(self, Value::Missing)
+    }
+
+    /// How many values stand inside one another here.
+    fn depth(&self) -> usize {
+        match self {
+            Value::Group(group) => group.depth(),
+            Value::Function(function) => function.depth(),
+            _ => 0,
+        }
+    }
+
+    /// How many values it would take to write it out.
+    pub fn size(&self) -> usize {
+        match self {
+            Value::Group(group) => group.size(),
+            Value::Function(function) => function.size(),
+            Value::Number(number) => 1 + number.bits() / 128,
+            Value::Symbol(symbol) => 1 + symbol.text().len() / 16,
+            _ => 1,
+        }
+    }
+}
+
+impl From<Number> for Value {
+    fn from(number: Number) -> Value {
+        Value::Number(number)
+    }
+}
+
+impl From<Fraction> for Value {
+    fn from(fraction: Fraction) -> Value {
+        Value::Number(fraction.into())
+    }
+}
+
+impl From<Ints> for Value {
+    fn from(ints: Ints) -> Value {
+        Value::Roll(Roll::from_ints(ints))
+    }
+}
+
+impl From<Rc<Roll>> for Value {
+    fn from(roll: Rc<Roll>) -> Value {
+        match roll.as_chance() {
+            Some(chance) if chance.is_always() || chance.is_never() => Value::Bool(chance.is_always()),
+            _ => Value::Roll(roll),
+        }
+    }
+}
+
+impl From<Pool> for Value {
+    fn from(pool: Pool) -> Value {
+        Value::Pool(Rc::new(pool))
+    }
+}

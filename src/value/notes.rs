@@ -1,0 +1,41 @@
+//! What a reader must be told about a result, such as a cut tail.
+
+use std::rc::Rc;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Note {
+    pub text: String,
+    pub is_inexact: bool,
+}
+
+/// The most notes that one result carries. A sweep can make thousands that differ only in a figure.
+const MOST_NOTES: usize = 8;
+
+/// The notes met while a value was computed. They travel beside every stored value,
+/// so that whatever is computed from it carries them too.
+#[derive(Clone, Debug, Default)]
+pub struct Notes(Vec<Rc<Note>>);
+
+impl Notes {
+    pub fn add(&mut self, note: Rc<Note>) {
+        let is_first_inexact = note.is_inexact && self.is_exact();
+        if is_first_inexact || (self.0.len() < MOST_NOTES && !self.0.contains(&note)) {
+            self.0.push(note);
+        }
+    }
+
+    #[inline]
+    pub fn add_all(&mut self, other: &Notes) {
+        for note in &other.0 {
+            self.add(note.clone());
+        }
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.0.iter().all(|note| !note.is_inexact)
+    }
+
+    pub fn texts(&self) -> Vec<String> {
+        self.0.iter().map(|note| note.text.clone()).collect()
+    }
+}

@@ -1,0 +1,270 @@
+//! A distribution over outcomes, in whichever form is cheapest to work with.
+
+use std::cell::OnceCell;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::rc::Rc;
+
+use dashu_base::BitTest;
+use rustc_hash::FxBuildHasher;
+
+use super::{Mixture, Number, Result, Value};
+use crate::budget::{Budget, MAX_NUMBER_BITS, Stop};
+use crate::dist::{Chain, Chance, Fraction, Ints, Table, Weight};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Form {
+    Chance(Chance),
+    /// Whole numbers, which may still be an unexpanded sum.
+    Whole(Ints),
+    /// Any outcomes. If they are all numbers, they are in ascending order.
+    Listed(Table<Value>),
+}
+
+#[derive(Debug)]
+pub struct Roll {
+    form: Form,
+    table: OnceCell<Table<Value>>,
+    ints: OnceCell<Option<Ints>>,
+    hash: OnceCell<u64>,
+    /// Set on a loop's own value, for `rounds` and `mean_rounds`.
+    origin: Option<Rc<LoopRecord>>,
+}
+
+/// How a loop ran.
+pub struct LoopRecord {
+    pub chain: Chain,
+    pub start: Table<u32>,
+    pub limit: Option<Ints>,
+}
+
+impl std::fmt::Debug for LoopRecord {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("LoopRecord")
+    }
+}
+
+impl Roll {
+    fn new(form: Form, origin: Option<Rc<LoopRecord>>) -> Rc<Roll> {
+        Rc::new(Roll { form, table: OnceCell::new(), ints: OnceCell::new(), hash: OnceCell::new(), origin })
+    }
+
+    pub fn from_ints(ints: Ints) -> Rc<Roll> {
+        Roll::new(Form::Whole(ints), None)
+    }
+
+    pub fn from_chance(chance: Chance) -> Result<Rc<Roll>> {
+        check_size(&chance.total)?;
+        Ok(Roll::new(Form::Chance(chance), None))
+    }
+
+    pub fn certain(outcome: Value) -> Rc<Roll> {
+        match outcome {
+            Value::Bool(truth) => Roll::new(Form::Chance(if truth { Chance::ALWAYS } else { Chance::NEVER }), None),
+            other => Roll::new(Form::Listed(Table::certain(other)), None),
+        }
+    }
+
+    /// From a table that is not empty. A roll of `true` and `false` is a chance.
+    pub fn from_table(table: Table<Value>, budget: &Budget) -> Result<Rc<Roll>> {
+        let outcomes = table.outcomes();
+        if let [only] = outcomes {
+            return Ok(Roll::certain(only.clone()));
+        }
+        if outcomes.iter().any(Value::has_bool) {
+            if outcomes.iter().all(|outcome| matches!(outcome, Value::Bool(_))) {
+                return Roll::from_chance(table.chance_that(|outcome| *outcome == Value::Bool(true)));
+            }
+            if let Some(merged) = super::mixture::merge_bools_into_numbers(&table, budget)? {
+                return Roll::from_table(merged, budget);
+            }
+        }
+        check_size(table.total())?;
+        let is_numeric = outcomes.iter().all(|outcome| matches!(outcome, Value::Number(_)));
+        if !is_numeric || outcomes.is_sorted_by_key(Value::as_number) {
+            return Ok(Roll::new(Form::Listed(table), None));
+        }
+        budget.spend(100 * outcomes.len())?;
+        let mut entries: Vec<_> = table.iter().map(|(outcome, weight)| (outcome.clone(), weight.clone())).collect();
+        entries.sort_unstable_by_key(|(outcome, _)| outcome.as_number());
+        Ok(Roll::new(Form::Listed(Table::new(entries)), None))
+    }
+
+    pub fn with_origin(&self, origin: LoopRecord) -> Rc<Roll> {
+        Roll::new(self.form.clone(), Some(Rc::new(origin)))
+    }
+
+    pub fn origin(&self) -> Option<&LoopRecord> {
+        self.origin.as_deref()
+    }
+
+    pub fn as_chance(&self) -> Option<&Chance> {
+        match &self.form {
+            Form::Chance(chance) => Some(chance),
+            _ => None,
+        }
+    }
+
+    /// The roll as whole numbers, if its outcomes are such and not too large. A chance is 0 or 1.
+    pub fn as_ints(&self) -> Option<&Ints> {
+        let convert = || match &self.form {
+            Form::Whole(ints) => Some(ints.clone()),
+            Form::Chance(chance) => Some(Ints::from_table(&Table::new([(0, chance.no()), (1, chance.yes.clone())]))),
+            Form::Listed(table) => {
+                let numbers = table.outcomes().iter().map(Value::as_small).collect::<Option<_>>()?;
+                Some(Ints::from_table(&table.relabel(numbers)))
+            }
+        };
+        match &self.form {
+            Form::Whole(ints) => Some(ints),
+            _ => self.ints.get_or_init(convert).as_ref(),
+        }
+    }
+
+    /// Its outcomes, if they are written out already.
+    pub fn as_listed(&self) -> Option<&Table<Value>> {
+        match &self.form {
+            Form::Listed(table) => Some(table),
+            _ => None,
+        }
+    }
+
+    pub fn table(&self, budget: &Budget) -> Result<&Table<Value>> {
+        let table = match (&self.form, self.table.get()) {
+            (Form::Listed(table), _) | (_, Some(table)) => return Ok(table),
+            (Form::Chance(chance), _) => {
+                Table::new([(Value::Bool(false), chance.no()), (Value::Bool(true), chance.yes.clone())])
+            }
+            (Form::Whole(ints), _) => {
+                let table = ints.table(budget)?;
+                budget.reserve(table.len() as f64 * size_of::<Value>() as f64)?;
+                table.relabel(table.outcomes().iter().copied().map(Value::whole).collect())
+            }
+        };
+        Ok(self.table.get_or_init(|| table))
+    }
+
+    /// Some outcome, which shows what kind they are.
+    pub fn first_outcome(&self) -> Value {
+        match &self.form {
+            Form::Chance(chance) => Value::Bool(chance.is_always()),
+            Form::Whole(ints) => Value::whole(ints.least()),
+            Form::Listed(table) => table.outcomes()[0].clone(),
+        }
+    }
+
+    pub fn only_outcome(&self) -> Option<Value> {
+        let is_certain = match &self.form {
+            Form::Chance(chance) => chance.is_always() || chance.is_never(),
+            Form::Whole(ints) => ints.least() == ints.most(),
+            Form::Listed(table) => table.len() == 1,
+        };
+        is_certain.then(|| self.first_outcome())
+    }
+
+    /// The least and the greatest outcome, if they are all numbers.
+    pub fn bounds(&self) -> Option<(Number, Number)> {
+        match &self.form {
+            Form::Chance(chance) => {
+                Some((Number::Small(chance.is_always().into()), Number::Small((!chance.is_never()).into())))
+            }
+            Form::Whole(ints) => Some((Number::Small(ints.least()), Number::Small(ints.most()))),
+            Form::Listed(table) if self.non_number().is_none() => {
+                Some((table.outcomes().first()?.as_number()?, table.outcomes().last()?.as_number()?))
+            }
+            Form::Listed(_) => None,
+        }
+    }
+
+    /// An outcome that is no number, if there is one.
+    pub fn non_number(&self) -> Option<&Value> {
+        self.as_listed()?.outcomes().iter().find(|outcome| !matches!(outcome, Value::Number(_) | Value::Bool(_)))
+    }
+
+    pub fn is_zero_or_one(&self) -> bool {
+        self.as_chance().is_some() || self.as_ints().is_some_and(|ints| ints.least() >= 0 && ints.most() <= 1)
+    }
+
+    pub fn mean(&self, budget: &Budget) -> Result<Fraction> {
+        match self.as_ints() {
+            Some(ints) => Ok(ints.mean()),
+            None => self.moment(1, budget),
+        }
+    }
+
+    pub fn variance(&self, budget: &Budget) -> Result<Fraction> {
+        match self.as_ints() {
+            Some(ints) => Ok(ints.variance()),
+            None => Ok(self.moment(2, budget)? - self.moment(1, budget)?.sqr()),
+        }
+    }
+
+    fn moment(&self, power: isize, budget: &Budget) -> Result<Fraction> {
+        let table = self.table(budget)?;
+        let mut sum = Number::ZERO;
+        for (outcome, weight) in table.iter() {
+            budget.spend(200 + 10 * sum.bits())?;
+            sum = sum.plus(&(outcome.to_number(budget)?.fraction().pow(power) * weight).into())?;
+        }
+        Ok(&*sum.fraction() / table.total())
+    }
+
+    /// The mixture of what `change` gives for each outcome.
+    pub fn map(&self, budget: &Budget, mut change: impl FnMut(&Value) -> Result<Value>) -> Result<Rc<Roll>> {
+        let mut mixture = Mixture::new(budget);
+        for (outcome, weight) in self.table(budget)?.iter() {
+            mixture.add(change(outcome)?, weight)?;
+        }
+        mixture.finish()
+    }
+
+    /// Rolls both independently, and joins each pair of outcomes.
+    pub fn pair_with(
+        &self,
+        other: &Roll,
+        budget: &Budget,
+        mut join: impl FnMut(&Value, &Value) -> Result<Value>,
+    ) -> Result<Rc<Roll>> {
+        let (left, right) = (self.table(budget)?, other.table(budget)?);
+        let mut mixture = Mixture::new(budget);
+        for (a, a_weight) in left.iter() {
+            for (b, b_weight) in right.iter() {
+                mixture.add(join(a, b)?, &(a_weight * b_weight))?;
+            }
+        }
+        mixture.finish()
+    }
+
+    /// The same outcomes with other weights, or nothing if they are all zero.
+    pub fn reweighted(
+        &self,
+        budget: &Budget,
+        weight_of: impl Fn(usize, &Weight) -> Weight,
+    ) -> Result<Option<Rc<Roll>>> {
+        let mut entries = Vec::new();
+        for (index, (outcome, weight)) in self.table(budget)?.iter().enumerate() {
+            let weight = weight_of(index, weight);
+            budget.spend(50 + weight.bit_len())?;
+            entries.push((outcome.clone(), weight));
+        }
+        let table = Table::new(entries);
+        if table.is_empty() { Ok(None) } else { Roll::from_table(table, budget).map(Some) }
+    }
+}
+
+fn check_size(total: &Weight) -> Result<()> {
+    if total.bit_len() > MAX_NUMBER_BITS { Err(Stop::NumberTooLarge.into()) } else { Ok(()) }
+}
+
+impl PartialEq for Roll {
+    fn eq(&self, other: &Roll) -> bool {
+        self.origin.as_ref().map(Rc::as_ptr) == other.origin.as_ref().map(Rc::as_ptr) && self.form == other.form
+    }
+}
+
+impl Eq for Roll {}
+
+impl Hash for Roll {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(*self.hash.get_or_init(|| FxBuildHasher.hash_one(&self.form)));
+    }
+}
