@@ -7,6 +7,7 @@ mod cli;
 mod diagnostic;
 mod dist;
 mod eval;
+mod help;
 mod library;
 mod render;
 mod report;
@@ -18,6 +19,9 @@ mod value;
 mod warnings;
 
 pub use budget::{Interrupter, Limits};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::{CountingAllocator, command_line};
 pub use diagnostic::Kind;
 pub use report::{Answer, Body, Diagnostic, Explanation, Fix, Group, Outcome, Place, Report, Roll, Sample};
 pub use session::Session;

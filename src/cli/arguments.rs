@@ -1,0 +1,139 @@
+//! The commands and options, and what makes them wrong usage.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::builder::RangedU64ValueParser;
+use clap::error::ErrorKind;
+use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
+use unicode_normalization::UnicodeNormalization;
+
+use super::output::Picture;
+use crate::render::Format;
+use crate::render::figures::MAX_PLACES;
+
+/// Exact odds for tabletop games
+#[derive(Parser)]
+#[command(name = "oddsmith", version, disable_help_subcommand = true)]
+#[command(after_help = "With no script, oddsmith starts its REPL. `oddsmith help` gives first steps.")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    /// Scripts to run; - is standard input
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Run this text instead of a file
+    #[arg(short, long, global = true, value_name = "SOURCE", allow_hyphen_values = true)]
+    pub eval: Vec<String>,
+    /// How to write the results
+    #[arg(long, global = true, ignore_case = true)]
+    pub format: Option<Format>,
+    /// Also draw the results into an .svg or .png file
+    #[arg(long, global = true, value_name = "FILE", value_parser = Picture::new)]
+    pub plot: Option<Picture>,
+    /// Show exact fractions, however long
+    #[arg(long, global = true)]
+    pub exact: bool,
+    /// Round to this many decimal places
+    #[arg(long, global = true, value_name = "N")]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(0..=MAX_PLACES as u64))]
+    pub digits: Option<usize>,
+    /// List every outcome of a long table
+    #[arg(long, global = true)]
+    pub all: bool,
+    /// Draw with ASCII characters only
+    #[arg(long, global = true)]
+    pub ascii: bool,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: ColorChoice,
+    /// Make `sample` draw the same each time
+    #[arg(long, global = true, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Replace the value of a top-level `let`
+    #[arg(long, global = true, value_name = "NAME=EXPRESSION", value_parser = setting)]
+    pub set: Vec<(String, String)>,
+    /// Run again whenever a script or a file it uses changes
+    #[arg(long, global = true)]
+    pub watch: bool,
+    /// Stop a script that takes longer
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
+    pub timeout: Option<Duration>,
+    /// Stop a script that needs more megabytes [default: 2000]
+    #[arg(long, global = true, value_name = "MB", value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+    pub max_memory: Option<usize>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run scripts
+    Run {
+        /// Scripts to run; - is standard input
+        #[arg(value_name = "FILE")]
+        files: Vec<PathBuf>,
+    },
+    /// Report syntax and name errors without running anything
+    Check {
+        /// Scripts to check; - is standard input
+        #[arg(value_name = "FILE")]
+        files: Vec<PathBuf>,
+    },
+    /// Explain a function, keyword, library or error code
+    Help {
+        /// Such as reroll, loop, w40k10 or rolled-twice
+        #[arg(allow_hyphen_values = true)]
+        topic: Option<String>,
+    },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+impl Arguments {
+    /// Ends the process with status 2 on wrong usage.
+    pub fn from_process() -> Arguments {
+        let arguments = Arguments::parse();
+        if let Some(conflict) = arguments.conflict() {
+            Arguments::command().error(ErrorKind::ArgumentConflict, conflict).exit();
+        }
+        arguments
+    }
+
+    /// Whether nothing says what to run.
+    pub fn is_bare(&self) -> bool {
+        self.files.is_empty() && self.eval.is_empty() && self.plot.is_none()
+    }
+
+    /// An option that would have no effect is refused, since the user expects one.
+    fn conflict(&self) -> Option<&'static str> {
+        let has_script_options = !self.set.is_empty() || self.plot.is_some();
+        let files = match &self.command {
+            Some(_) if !self.files.is_empty() => return Some("files come after the command, not before it"),
+            Some(Command::Check { .. }) if has_script_options => {
+                return Some("check runs nothing, so it takes neither --set nor --plot");
+            }
+            None => &self.files,
+            Some(Command::Run { files } | Command::Check { files }) => files,
+            Some(_) => {
+                let is_misplaced = has_script_options || self.watch || !self.eval.is_empty();
+                return is_misplaced.then_some("-e, --set, --plot and --watch are for running scripts");
+            }
+        };
+        if !self.eval.is_empty() && !files.is_empty() {
+            return Some("give either -e or files; to bring a file into the text, write: use \"FILE\"");
+        }
+        let reads_input = self.eval.is_empty() && (files.is_empty() || files.iter().any(|file| file == Path::new("-")));
+        (self.watch && reads_input).then_some("--watch needs a file, since standard input cannot be read again")
+    }
+}
+
+fn setting(text: &str) -> Result<(String, String), &'static str> {
+    match text.split_once('=').map(|(name, expression)| (name.trim(), expression.trim())) {
+        None | Some(("", _) | (_, "")) => Err("write a name, = and a value, as in --set shots=10"),
+        Some((name, expression)) => Ok((name.nfc().collect(), expression.to_owned())),
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.filter(|duration| !duration.is_zero()).ok_or("write a number of seconds above 0, such as 5 or 0.5")
+}

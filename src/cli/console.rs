@@ -1,0 +1,73 @@
+//! Standard output and standard error, and the progress line that shares the latter.
+
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::Duration;
+
+use super::{FAILURE, SUCCESS, files};
+use crate::render::escape;
+
+const PROGRESS_WIDTH: usize = 36;
+
+/// The whole seconds on the progress line, or 0 when there is none.
+static SECONDS_SHOWN: AtomicU64 = AtomicU64::new(0);
+static HAS_LOST_ITS_READER: AtomicBool = AtomicBool::new(false);
+
+/// Writes to standard output, and gives the exit status. A reader that has gone away is no failure.
+pub fn print(text: &str) -> u8 {
+    print_bytes(text.as_bytes())
+}
+
+pub fn print_bytes(bytes: &[u8]) -> u8 {
+    clear_progress();
+    let mut out = io::stdout().lock();
+    match out.write_all(bytes).and_then(|()| out.flush()) {
+        Ok(()) => SUCCESS,
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => {
+            HAS_LOST_ITS_READER.store(true, Ordering::Relaxed);
+            SUCCESS
+        }
+        Err(error) => {
+            complain(&format!("cannot write the results: {}", files::cause(&error)));
+            FAILURE
+        }
+    }
+}
+
+pub fn has_lost_its_reader() -> bool {
+    HAS_LOST_ITS_READER.load(Ordering::Relaxed)
+}
+
+/// Writes to standard error.
+pub fn tell(text: &str) {
+    clear_progress();
+    write_to_error(text);
+}
+
+/// An error that belongs to no script.
+pub fn complain(message: &str) {
+    tell(&format!("error: {}\n", escape::terminal(message)));
+}
+
+pub fn is_dumb() -> bool {
+    std::env::var_os("TERM").is_some_and(|name| name == "dumb")
+}
+
+/// Counts the seconds on a terminal, from the first.
+pub fn show_progress(elapsed: Duration) {
+    let seconds = elapsed.as_secs();
+    if seconds > 0 && SECONDS_SHOWN.swap(seconds, Ordering::Relaxed) != seconds && io::stderr().is_terminal() {
+        write_to_error(&format!("\r{:PROGRESS_WIDTH$}\r", format!("working for {seconds} s; Ctrl-C stops it")));
+    }
+}
+
+fn clear_progress() {
+    if SECONDS_SHOWN.swap(0, Ordering::Relaxed) > 0 && io::stderr().is_terminal() {
+        write_to_error(&format!("\r{:PROGRESS_WIDTH$}\r", ""));
+    }
+}
+
+fn write_to_error(text: &str) {
+    // With standard error gone, there is nowhere left to say so.
+    let _ = io::stderr().write_all(text.as_bytes());
+}

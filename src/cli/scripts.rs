@@ -1,0 +1,116 @@
+//! Runs or checks scripts, each in a fresh session, and shows one report for them all.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::files::{self, Unreadable};
+use super::settings::Settings;
+use super::used_files::UsedFiles;
+use super::{output, stopping};
+use crate::budget::{INTERRUPTED, SOURCE_TOO_LARGE};
+use crate::diagnostic::Problem;
+use crate::help::codes::UNKNOWN_SETTING;
+use crate::help::nearest;
+use crate::report::{Diagnostic, Report};
+use crate::session::codes::UNREADABLE_FILE;
+use crate::source::Span;
+
+pub enum Script {
+    Text(String),
+    /// `-` is standard input.
+    File(PathBuf),
+}
+
+impl Script {
+    /// The lines given with `-e`, or else the files, or else standard input.
+    pub fn all(lines: &[String], files: &[PathBuf]) -> Vec<Script> {
+        match (lines, files) {
+            ([], []) => vec![Script::File("-".into())],
+            ([], files) => files.iter().cloned().map(Script::File).collect(),
+            (lines, _) => vec![Script::Text(lines.join("\n"))],
+        }
+    }
+
+    /// Its name and its text.
+    pub fn read(&self, used: &UsedFiles) -> Result<(String, String), Box<Diagnostic>> {
+        let path = match self {
+            Script::Text(text) => return Ok(("<command line>".to_owned(), text.clone())),
+            Script::File(path) => path,
+        };
+        let name = if path == Path::new("-") { "<stdin>".to_owned() } else { used.name(path) };
+        let unreadable = match files::try_read(path) {
+            Ok(file) => return Ok((name, file.text)),
+            Err(unreadable) => unreadable,
+        };
+        let code = if unreadable == Unreadable::TooLarge { SOURCE_TOO_LARGE } else { UNREADABLE_FILE };
+        let mut problem =
+            Problem::new(code, Span::default(), format!("cannot read {name}: {}", String::from(unreadable)));
+        if path.extension().is_none() && !path.exists() && name.contains(|c: char| c.is_ascii_digit()) {
+            problem = problem.advise(format!("to run it as an expression, write: oddsmith -e \"{name}\""));
+        }
+        Err(Box::new(output::placeless(&problem, &name)))
+    }
+}
+
+pub struct Job {
+    pub scripts: Vec<Script>,
+    pub only_checks: bool,
+    /// Whether a timeout that goes unnoticed may end the whole process.
+    pub is_last: bool,
+}
+
+pub struct Finished {
+    pub status: u8,
+    /// Every file that was read or missed.
+    pub files: Vec<PathBuf>,
+}
+
+impl Job {
+    pub fn run(&self, settings: &Settings) -> Finished {
+        let (mut whole, mut files, mut defined) = (Report::default(), Vec::new(), Vec::new());
+        let mut unused: Vec<&String> = settings.overrides.iter().map(|(name, _)| name).collect();
+        let mut started = Instant::now();
+        let deadline: Option<Duration> = settings.limits.timeout.filter(|_| self.is_last);
+        for script in &self.scripts {
+            let (mut session, used) = (settings.session(), UsedFiles::default());
+            session.set_files(Box::new(used.clone()));
+            let report = match script.read(&used) {
+                Ok((name, text)) => {
+                    started = Instant::now();
+                    let work =
+                        || if self.only_checks { session.check(&name, &text) } else { session.run(&name, &text) };
+                    stopping::within(deadline, work)
+                }
+                Err(unreadable) => Report { answers: Vec::new(), diagnostics: vec![*unreadable] },
+            };
+            if !unused.is_empty() {
+                let unused_here = session.unused_overrides();
+                unused.retain(|name| unused_here.contains(name));
+                defined.extend(session.definitions().into_iter().map(|definition| definition.name));
+            }
+            files.extend(used.paths());
+            whole.answers.extend(report.answers);
+            whole.diagnostics.extend(report.diagnostics);
+            if whole.diagnostics.last().is_some_and(|last| last.code == INTERRUPTED.name) {
+                break;
+            }
+        }
+        if !unused.is_empty() && !whole.has_errors() {
+            // These answers are not the ones that were asked for.
+            whole.answers.clear();
+            whole.diagnostics.extend(unused.iter().map(|name| unknown_setting(name, &defined)));
+        }
+        Finished { status: output::show(whole, started, settings), files }
+    }
+}
+
+fn unknown_setting(name: &str, defined: &[String]) -> Diagnostic {
+    let message = format!("--set names `{name}`, but no top-level `let` has that name");
+    let problem = Problem::new(UNKNOWN_SETTING, Span::default(), message);
+    let others = defined.iter().map(String::as_str).filter(|other| *other != name);
+    let problem = match nearest(name, others).as_slice() {
+        [] => problem,
+        close => problem.advise(format!("did you mean `{}`?", close.join("` or `"))),
+    };
+    output::placeless(&problem, "--set")
+}

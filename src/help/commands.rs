@@ -1,0 +1,83 @@
+//! The commands of the REPL.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    Help,
+    Vars,
+    Load,
+    Save,
+    Exact,
+    Format,
+    Share,
+    Plot,
+    Quit,
+}
+
+pub struct Command {
+    pub action: Action,
+    pub name: &'static str,
+    /// Square brackets mark one that may be left out.
+    pub argument: &'static str,
+    pub about: &'static str,
+    pub example: &'static str,
+}
+
+pub const COMMANDS: &[Command] = &[
+    Command {
+        action: Action::Help,
+        name: ":help",
+        argument: "[TOPIC]",
+        about: "Explains a function, keyword, library, error code or command.",
+        example: ":help reroll",
+    },
+    Command {
+        action: Action::Vars,
+        name: ":vars",
+        argument: "",
+        about: "Lists what you have defined. The last result is also there, as `ans`.",
+        example: ":vars",
+    },
+    Command {
+        action: Action::Save,
+        name: ":save",
+        argument: "FILE",
+        about: "Writes a script that replays the inputs that worked. To replace a file that is there, write `:save!`.",
+        example: ":save army.dice",
+    },
+    Command {
+        action: Action::Load,
+        name: ":load",
+        argument: "FILE",
+        about: "Runs a script and keeps its definitions.",
+        example: ":load army.dice",
+    },
+    Command {
+        action: Action::Exact,
+        name: ":exact",
+        argument: "[on|off]",
+        about: "Turns exact fractions on or off, and shows the last result again.",
+        example: ":exact on",
+    },
+    Command {
+        action: Action::Format,
+        name: ":format",
+        argument: "[FORMAT]",
+        about: "Writes results as text, markdown, bbcode, html, csv or json. The last result is shown again.",
+        example: ":format markdown",
+    },
+    Command {
+        action: Action::Share,
+        name: ":share",
+        argument: "[FORMAT]",
+        about: "Prints the last result with the definitions that it needs, ready to paste.",
+        example: ":share bbcode",
+    },
+    Command {
+        action: Action::Plot,
+        name: ":plot",
+        argument: "FILE",
+        about: "Draws the last result into an .svg or .png file.",
+        example: ":plot odds.svg",
+    },
+    Command { action: Action::Quit, name: ":quit", argument: "", about: "Leaves, as Ctrl-D does.", example: ":quit" },
+];
