@@ -9,6 +9,8 @@ mod dist;
 mod eval;
 mod help;
 mod library;
+#[cfg(feature = "cli")]
+mod post;
 mod render;
 mod report;
 mod resolve;

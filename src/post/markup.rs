@@ -1,0 +1,68 @@
+//! The three kinds of post, and telling them apart.
+
+use super::find::{Found, find, is_in};
+use crate::render::Format;
+
+const BBCODE_ENDS: [&str; 10] =
+    ["[/dice]", "[/code]", "[/b]", "[/i]", "[/u]", "[/quote]", "[/url]", "[/list]", "[/size]", "[/color]"];
+const HTML_ENDS: [&str; 8] = ["</p>", "</div>", "</pre>", "</li>", "</td>", "</h1>", "</body>", "</html>"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Markup {
+    Bbcode,
+    Markdown,
+    Html,
+}
+
+impl Markup {
+    pub const ALL: [Markup; 3] = [Markup::Markdown, Markup::Bbcode, Markup::Html];
+
+    pub fn format(self) -> Format {
+        match self {
+            Markup::Bbcode => Format::Bbcode,
+            Markup::Markdown => Format::Markdown,
+            Markup::Html => Format::Html,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Markup::Bbcode => "BBCode",
+            Markup::Markdown => "Markdown",
+            Markup::Html => "HTML",
+        }
+    }
+
+    pub fn from_ending(ending: &str) -> Option<Markup> {
+        match ending.to_ascii_lowercase().as_str() {
+            "bbcode" | "bbc" | "bb" => Some(Markup::Bbcode),
+            "md" | "markdown" | "mdown" | "mkd" => Some(Markup::Markdown),
+            "html" | "htm" | "xhtml" => Some(Markup::Html),
+            _ => None,
+        }
+    }
+
+    /// By its block snippets, or else by its tags. Plain text is Markdown. What stands in code says
+    /// nothing: it may be an example of another markup.
+    pub fn from_content(text: &str) -> Markup {
+        let readings = Markup::ALL.map(|markup| find(text, markup));
+        let first_snippet = |index: usize| {
+            let others = || readings.iter().enumerate().filter(move |&(other, _)| other != index);
+            let Found { blocks, unclosed, .. } = &readings[index];
+            let starts =
+                blocks.iter().map(|block| block.range.start).chain(unclosed.iter().map(|(range, _)| range.start));
+            starts.filter(|&start| !others().any(|(_, found)| is_in(&found.other_code, start))).min()
+        };
+        let by_snippet = (0..readings.len()).filter_map(|index| Some((first_snippet(index)?, index))).min();
+        let lowered = text.to_ascii_lowercase();
+        let has_any = |ends: &[&str]| {
+            ends.iter().flat_map(|end| lowered.match_indices(end)).any(|(at, _)| !is_in(&readings[0].other_code, at))
+        };
+        match by_snippet {
+            Some((_, index)) => Markup::ALL[index],
+            None if has_any(&BBCODE_ENDS) => Markup::Bbcode,
+            None if has_any(&HTML_ENDS) => Markup::Html,
+            None => Markup::Markdown,
+        }
+    }
+}
