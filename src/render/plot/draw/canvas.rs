@@ -74,10 +74,8 @@ impl Canvas {
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{height}\" \
              viewBox=\"0 0 {WIDTH} {height}\" role=\"img\" font-family=\"DejaVu Sans, Verdana, sans-serif\" \
              stroke-linejoin=\"round\">\n<title>{}</title>\n\
-             <rect x=\"0.5\" y=\"0.5\" width=\"{}\" height=\"{}\" fill=\"{PAPER}\" stroke=\"{GRID}\"/>\n{}</svg>\n",
+             <rect width=\"{WIDTH}\" height=\"{height}\" fill=\"{PAPER}\"/>\n{}</svg>\n",
             escape::html(description),
-            WIDTH - 1.0,
-            height - 1.0,
             self.shapes
         )
     }
