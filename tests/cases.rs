@@ -144,6 +144,11 @@ fn errors() {
 }
 
 #[test]
+fn rules() {
+    run("rules");
+}
+
+#[test]
 fn workloads() {
     run("workloads");
 }

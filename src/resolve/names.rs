@@ -114,6 +114,17 @@ impl Resolver<'_> {
         if !libraries.is_empty() {
             return problem.advise(format!("it comes from a game library: first write {}", libraries.join(" or ")));
         }
+        let count_and_die = name.rfind(['d', 'D']).map(|at| name.split_at(at)).filter(|(count, die)| {
+            self.is_defined(count) && die.len() > 1 && die[1..].bytes().all(|byte| byte.is_ascii_digit())
+        });
+        match (name, count_and_die) {
+            ("output", _) if is_called => return problem.offer("an expression is shown as it stands", span, ""),
+            ("x" | "X", _) if is_called => return problem.advise("for times, write `*`"),
+            (_, Some((count, die))) => {
+                return problem.offer("for that many dice", span, format!("pool({count}, {die})"));
+            }
+            _ => {}
+        }
         let own_words = self.scope.words().filter(|word| !is_called || !self.scope.is_symbol(word));
         let close = nearest(name, own_words.chain(builtins::all().map(|builtin| builtin.name)));
         match close.as_slice() {

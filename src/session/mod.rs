@@ -1,6 +1,8 @@
 //! The public API: text in, answers and diagnostics out.
 
 mod history;
+#[cfg(test)]
+mod tests;
 
 use std::rc::Rc;
 use std::sync::Arc;
