@@ -9,6 +9,7 @@ use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 use unicode_normalization::UnicodeNormalization;
 
 use super::output::Picture;
+use super::post::PostArguments;
 use crate::render::Format;
 use crate::render::figures::MAX_PLACES;
 
@@ -78,6 +79,8 @@ pub enum Command {
         #[arg(value_name = "FILE")]
         files: Vec<PathBuf>,
     },
+    /// Fill in the results of the snippets in a forum post
+    Post(PostArguments),
     /// Explain a function, keyword, library or error code
     Help {
         /// Such as reroll, loop, w40k10 or rolled-twice

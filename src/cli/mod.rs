@@ -5,6 +5,7 @@ mod console;
 mod files;
 mod memory;
 mod output;
+mod post;
 mod repl;
 mod scripts;
 mod settings;
@@ -19,6 +20,7 @@ use clap::CommandFactory;
 pub use memory::CountingAllocator;
 
 use crate::help;
+use crate::render::Options;
 use arguments::{Arguments, Command};
 use scripts::{Job, Script};
 use settings::Settings;
@@ -38,6 +40,10 @@ pub fn command_line() -> u8 {
         None => (&arguments.files, false),
         Some(Command::Run { files }) => (files, false),
         Some(Command::Check { files }) => (files, true),
+        Some(Command::Post(post)) => {
+            let options = Options { keeps_numbers_whole: false, ..settings.message_options };
+            return post::run(post, arguments.format, &options, &mut settings.session(), settings.limits);
+        }
         Some(Command::Help { topic }) => return show_help(topic.as_deref(), &settings),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use clap::ColorChoice;
 use terminal_size::Width;
 
-use super::arguments::Arguments;
+use super::arguments::{Arguments, Command};
 use super::output::Picture;
 use super::{console, memory, stopping};
 use crate::budget::Limits;
@@ -38,7 +38,8 @@ impl Settings {
             let asked = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
             let measured = size.map(|(Width(width), _)| usize::from(width));
             let width = measured.or(asked).unwrap_or(usual_width).max(NARROWEST);
-            Options { digits, exact, all, ascii, color: wants_color(arguments.color, is_terminal), width }
+            let color = wants_color(arguments.color, is_terminal);
+            Options { digits, exact, all, ascii, color, width, keeps_numbers_whole: measured.or(asked).is_none() }
         };
         let (out, error) = (io::stdout(), io::stderr());
         Settings {
@@ -49,7 +50,7 @@ impl Settings {
                 terminal_size::terminal_size_of(&error),
                 REDIRECTED_MESSAGE_WIDTH,
             ),
-            limits: limits(arguments, Limits::default()),
+            limits: limits(arguments),
             picture: arguments.plot.clone(),
             overrides: arguments.set.clone(),
             seed: arguments.seed,
@@ -80,7 +81,9 @@ impl Settings {
 }
 
 /// The limits that the options ask for, or else the usual ones, within what the system allows.
-pub fn limits(arguments: &Arguments, usual: Limits) -> Limits {
+fn limits(arguments: &Arguments) -> Limits {
+    let is_post = matches!(arguments.command, Some(Command::Post(_)));
+    let usual = if is_post { Limits::for_strangers() } else { Limits::default() };
     let megabytes = arguments.max_memory.unwrap_or(usual.max_memory_megabytes);
     Limits {
         timeout: arguments.timeout.or(usual.timeout),

@@ -3,6 +3,8 @@
 pub mod codes;
 pub mod commands;
 mod keywords;
+#[cfg(all(test, feature = "cli"))]
+mod manual;
 mod topics;
 
 use indexmap::IndexMap;
@@ -155,4 +157,37 @@ fn two_columns(rows: &[(String, String)], options: &Options) -> String {
         false => wrap::hanging(&format!("  {left:widest$}  "), right, options.width) + "\n",
     };
     rows.iter().map(row).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::KEYWORDS;
+
+    #[test]
+    fn every_example_of_a_built_in_or_keyword_runs_cleanly_and_shows_something() {
+        for topic in topics().iter().filter(|topic| matches!(topic.subject, Subject::Builtin(_) | Subject::Keyword)) {
+            if topic.example.is_empty() {
+                continue;
+            }
+            let report = Session::new().run("example", topic.example);
+            let codes: Vec<&str> = report.diagnostics.iter().map(|diagnostic| diagnostic.code).collect();
+            assert!(codes.is_empty() && !report.answers.is_empty(), "{}: {codes:?}", topic.name);
+        }
+    }
+
+    #[test]
+    fn every_reserved_word_and_index_has_a_page() {
+        for name in KEYWORDS.iter().chain(&INDEXES) {
+            assert_eq!(page(name, &Options::default()).err(), None);
+        }
+    }
+
+    #[test]
+    fn a_near_miss_names_the_topic() {
+        for (typed, meant) in [("rerol", "`reroll`"), ("twice", "`rolled-twice`"), ("comapre", "`compare`")] {
+            let message = page(typed, &Options::default()).unwrap_err();
+            assert!(message.contains(meant), "{message}");
+        }
+    }
 }

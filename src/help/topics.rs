@@ -29,7 +29,10 @@ pub enum Subject {
 }
 
 fn codes() -> impl Iterator<Item = &'static Code> {
-    session::all_codes().chain(super::codes::ALL.iter().copied())
+    let codes = session::all_codes().chain(super::codes::ALL.iter().copied());
+    #[cfg(feature = "cli")]
+    let codes = codes.chain(crate::post::codes::ALL.iter().copied());
+    codes
 }
 
 pub fn topics() -> Vec<Topic> {

@@ -6,7 +6,7 @@ use dashu_int::IBig;
 use dashu_ratio::Relaxed;
 use num_rational::BigRational;
 
-use crate::dist::{Fraction, Weight, lowest_terms};
+use crate::dist::{Fraction, Weight, reduced};
 
 /// The most decimal places that a reader may ask for.
 pub const MAX_PLACES: usize = 100;
@@ -97,11 +97,15 @@ impl Figure {
 
     /// In lowest terms, however long: `-7/2`, `3`.
     pub fn fraction(&self) -> String {
-        match self.is_in_lowest_terms {
-            true if self.denominator.is_one() => format!("{}{}", self.sign(), self.numerator),
-            true => format!("{}{}/{}", self.sign(), self.numerator, self.denominator),
-            false => format!("{}{}", self.sign(), lowest_terms(&self.numerator, &self.denominator)),
+        if self.is_zero() {
+            return "0".to_owned();
         }
+        let (numerator, denominator) = match self.is_in_lowest_terms {
+            true => (self.numerator.clone(), self.denominator.clone()),
+            false => reduced(&self.numerator, &self.denominator),
+        };
+        let sign = self.sign();
+        if denominator.is_one() { format!("{sign}{numerator}") } else { format!("{sign}{numerator}/{denominator}") }
     }
 
     /// The fraction, if it has at most that many characters.

@@ -24,6 +24,8 @@ pub struct Options {
     pub color: bool,
     /// The columns that text may fill.
     pub width: usize,
+    /// Whether a very long number passes the width rather than being broken, as suits a file.
+    pub keeps_numbers_whole: bool,
 }
 
 impl Options {
@@ -45,6 +47,14 @@ impl Options {
 
 impl Default for Options {
     fn default() -> Options {
-        Options { digits: None, exact: false, all: false, ascii: false, color: false, width: 80 }
+        Options {
+            digits: None,
+            exact: false,
+            all: false,
+            ascii: false,
+            color: false,
+            width: 80,
+            keeps_numbers_whole: false,
+        }
     }
 }

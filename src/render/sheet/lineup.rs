@@ -26,17 +26,18 @@ pub fn is_figure(answer: &Answer) -> bool {
     matches!(answer.body, Body::Number(_) | Body::Chance(_))
 }
 
+fn is_amount(answer: &Answer) -> bool {
+    AMOUNT_FUNCTIONS.iter().any(|call| answer.source.starts_with(call))
+}
+
 /// Whether figures that have room for only one form each should be percentages.
 pub fn reads_as_chances(answers: &[&Answer]) -> bool {
-    let starts_with = |answer: &Answer, call: &str| answer.source.trim_start().starts_with(call);
     let could_be_one = |answer: &&Answer| match &answer.body {
-        Body::Number(number) => {
-            Figure::from(number).could_be_chance() && !AMOUNT_FUNCTIONS.iter().any(|call| starts_with(answer, call))
-        }
+        Body::Number(number) => Figure::from(number).could_be_chance() && !is_amount(answer),
         body => matches!(body, Body::Chance(_)),
     };
     let suggests_one = |answer: &&Answer| match &answer.body {
-        Body::Number(number) => !number.is_integer() || starts_with(answer, "P("),
+        Body::Number(number) => !number.is_integer() || answer.source.starts_with("P("),
         _ => true,
     };
     answers.iter().all(could_be_one) && answers.iter().any(suggests_one)
@@ -93,7 +94,8 @@ pub fn labelled(mut table: Table, heading: &str, labels: &[String]) -> Table {
 /// Each answer's figure or mean, all in the same form.
 pub fn cells(answers: &[&Answer], notation: Notation) -> Vec<String> {
     let are_chances = reads_as_chances(answers);
-    let are_whole = answers.iter().all(|answer| matches!(&answer.body, Body::Number(number) if number.is_integer()));
+    let is_count = |answer: &&Answer| matches!(&answer.body, Body::Number(n) if n.is_integer() && !is_amount(answer));
+    let are_whole = answers.iter().all(is_count);
     let cell = |answer: &&Answer| match mean(answer) {
         Some(figure) if are_chances => notation.marked_chance(&figure, answer.exact),
         Some(figure) if are_whole => notation.marked(figure.decimal(0), answer.exact),

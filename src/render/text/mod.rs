@@ -20,27 +20,45 @@ fn sheet(sheet: &Sheet, shows_source: bool, options: &Options) -> String {
         None if shows_source => paragraphs.push(Paint::Bold.on(&echo(sheet.source, options), options.color)),
         None => {}
     }
-    for (index, block) in sheet.blocks.iter().enumerate() {
-        let starts_afresh = match (index.checked_sub(1).map(|before| &sheet.blocks[before]), block) {
-            (None | Some(Block::Caption(_)), _) => false,
-            (_, block) => matches!(block, Block::Caption(_) | Block::Table(_)),
-        };
-        if starts_afresh {
+    let (mut blocks, mut is_at_top) = (sheet.blocks.as_slice(), true);
+    while let [block, later @ ..] = blocks {
+        if !is_at_top && matches!(block, Block::Caption(_) | Block::Table(_)) {
             paragraphs.push(String::new());
         }
-        paragraphs.push(match block {
-            Block::Caption(caption) => wrapped("", &format!("{caption}:"), options),
-            Block::Forms(forms) => self::forms(forms, options),
-            Block::Facts(facts) => {
-                let facts: Vec<String> =
-                    facts.iter().map(|(name, value)| safe(&format!("{name} {value}"), options)).collect();
-                wrap::joined(&facts, options.separator(), options.width)
+        (blocks, is_at_top) = (later, false);
+        paragraphs.push(match (block, later) {
+            (Block::Caption(caption), [Block::Forms(forms), rest @ ..]) => {
+                blocks = rest;
+                self::forms(Some(caption), forms, options)
             }
-            Block::Table(table) => table::draw(table, options),
-            Block::Note(note) => Paint::Dim.on(&wrapped("note: ", note, options), options.color),
+            (Block::Caption(caption), _) => {
+                is_at_top = true;
+                wrapped("", &format!("{caption}:"), options)
+            }
+            (Block::Forms(forms), _) => self::forms(None, forms, options),
+            (Block::Facts(facts), _) => {
+                let facts: Vec<String> = facts.iter().map(|(name, value)| format!("{name} {value}")).collect();
+                joined(&facts, options.separator(), options)
+            }
+            (Block::Table(table), _) => table::draw(table, &roomy(table.rows.iter().flatten(), options)),
+            (Block::Note(note), _) => Paint::Dim.on(&wrapped("note: ", note, options), options.color),
         });
     }
     paragraphs.join("\n") + "\n"
+}
+
+/// The options without their width, if it might break a number in these texts and need not.
+fn roomy<'a>(mut texts: impl Iterator<Item = &'a String>, options: &Options) -> Options {
+    let is_in_number = |character: char| character.is_ascii_digit() || "/.".contains(character);
+    let has_long_number =
+        |text: &String| text.split(|c| !is_in_number(c)).any(|number| number.len() > options.width / 2);
+    let is_unbounded = options.keeps_numbers_whole && texts.any(has_long_number);
+    Options { width: if is_unbounded { usize::MAX / 2 } else { options.width }, ..*options }
+}
+
+fn joined(parts: &[String], separator: &str, options: &Options) -> String {
+    let parts: Vec<String> = parts.iter().map(|part| escape::terminal(part)).collect();
+    wrap::joined(&parts, separator, roomy(parts.iter(), options).width)
 }
 
 /// The start of an expression, on one line.
@@ -49,18 +67,12 @@ fn echo(source: &str, options: &Options) -> String {
     wrap::shortened(&format!("> {}", escape::terminal(&one_line)), options.width, options.ellipsis())
 }
 
-fn forms(forms: &[Fact], options: &Options) -> String {
-    let part =
-        |(index, (_, form)): (usize, &Fact)| format!("{}{}", if index > 0 { "= " } else { "" }, safe(form, options));
-    wrap::joined(&forms.iter().enumerate().map(part).collect::<Vec<_>>(), " ", options.width)
+fn forms(caption: Option<&String>, forms: &[Fact], options: &Options) -> String {
+    let form = |(index, (_, form)): (usize, &Fact)| if index > 0 { format!("= {form}") } else { form.clone() };
+    let caption = caption.map(|caption| format!("{caption}:"));
+    joined(&caption.into_iter().chain(forms.iter().enumerate().map(form)).collect::<Vec<_>>(), " ", options)
 }
 
 fn wrapped(lead: &str, text: &str, options: &Options) -> String {
-    wrap::hanging(lead, &safe(text, options), options.width)
-}
-
-/// Notes and readings may hold a few signs that plain ASCII must do without.
-fn safe(text: &str, options: &Options) -> String {
-    let text = escape::terminal(text);
-    if options.ascii && !text.is_ascii() { text.replace('…', "...") } else { text }
+    wrap::hanging(lead, &escape::terminal(text), options.width)
 }

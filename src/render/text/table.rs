@@ -3,10 +3,9 @@
 
 use std::ops::Range;
 
-use super::safe;
 use crate::render::paint::Paint;
 use crate::render::sheet::{Heading, Table};
-use crate::render::{Options, wrap};
+use crate::render::{Options, escape, wrap};
 
 const GAP: usize = 2;
 const BAR_WIDTHS: Range<usize> = 5..30;
@@ -25,8 +24,8 @@ struct Drawing<'a> {
 pub fn draw(table: &Table, options: &Options) -> String {
     let mut drawing = Drawing {
         columns: &table.columns,
-        names: table.columns.iter().map(|heading| safe(&heading.name, options)).collect(),
-        rows: table.rows.iter().map(|row| row.iter().map(|cell| safe(cell, options)).collect()).collect(),
+        names: table.columns.iter().map(|heading| escape::terminal(&heading.name)).collect(),
+        rows: table.rows.iter().map(|row| row.iter().map(|cell| escape::terminal(cell)).collect()).collect(),
         widths: Vec::new(),
         options,
     };
@@ -52,12 +51,16 @@ impl Drawing<'_> {
             cells.iter().zip(&self.names).map(|(&cells, name)| cells.max(need(name))).collect()
         };
         let mut widths = with_headings(wrap::width);
+        for group in self.groups(1..self.columns.len()) {
+            let name = self.columns[group.start].group.as_ref().map_or(0, |(_, name)| wrap::width(name));
+            widths[group.start] += name.saturating_sub(span(&widths[group.clone()]));
+        }
         if span(&widths) > room {
             widths =
                 with_headings(|name| name.split(' ').map(wrap::width).max().unwrap_or(0).min(LONGEST_HEADING_WORD));
         }
         let left_for_labels = room.saturating_sub(span(&widths[1..]) + GAP);
-        widths[0] = widths[0].min(left_for_labels.max(room * 2 / 5)).max(1);
+        widths[0] = widths[0].min(left_for_labels.max(room / 5 * 2)).max(1);
         let widest = room.saturating_sub(widths[0] + GAP).max(1);
         widths[1..].iter_mut().for_each(|width| *width = widest.min(*width));
         widths
@@ -121,7 +124,7 @@ impl Drawing<'_> {
         for group in self.groups(panel) {
             let width = span(&self.widths[group.clone()]);
             let name = self.columns[group.start].group.as_ref().map_or("", |(_, name)| name);
-            let name = safe(name, self.options);
+            let name = escape::terminal(name);
             cells.push(match width.checked_sub(wrap::width(&name) + 2) {
                 Some(spare @ 2..) if !name.is_empty() => {
                     let ruled = format!("{} {name} {}", rule.repeat(spare / 2), rule.repeat(spare - spare / 2));
