@@ -17,11 +17,12 @@ use crate::source::{Source, Span};
 /// The post with its results filled in. The session should be new, and have no way to read files.
 pub fn fill(post: &Arc<Source>, request: Request, session: &mut Session) -> Result<Filled, Interrupted> {
     let text = post.text.as_str();
+    let runner = Runner::new(session, post, request.limits);
     let found = find::find(text, request.markup);
     let mut filler = Filler {
         post,
         request,
-        runner: Runner::new(session, post, request.limits),
+        runner,
         has_stray_backticks: found.prose.iter().any(|(range, _)| text[range.clone()].contains('`')),
         changes: Vec::new(),
         diagnostics: Vec::new(),

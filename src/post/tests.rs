@@ -6,6 +6,7 @@ use super::*;
 use crate::session::Session;
 use crate::source::Source;
 
+const ROUNDS: usize = 300;
 /// Stands for what the author wrote. No snippet shows it, so each copy must come through once.
 const WORDS: &str = "Zyx";
 
@@ -69,5 +70,3 @@ fn a_filled_post_that_is_damaged_settles_again() {
         assert_settles(&text, markup, random.bool());
     }
 }
-
-const ROUNDS: usize = 300;

@@ -13,7 +13,8 @@ pub fn is_link(text: &str, knows: impl Fn(&str) -> bool) -> bool {
     let names = || {
         words.iter().flat_map(|word| word.split(['-', '/'])).filter(|word| !is_number(word) && !KEYWORDS.contains(word))
     };
-    words.first() != Some(&"use")
+    text.starts_with(char::is_alphanumeric)
+        && words.first() != Some(&"use")
         && words.iter().all(|word| is_number(word) || word.split('/').all(is_plain_word))
         && names().next().is_some()
         && !names().any(knows)

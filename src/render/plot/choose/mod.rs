@@ -26,7 +26,7 @@ pub fn panels(answers: &[Answer]) -> Vec<Panel> {
                 if run.len() == 1 { "Chance" } else { "Chances" },
                 &Vec::from_iter(run),
             )),
-            [only] => of_answer(heading(only), only),
+            [only] => titled(only),
             _ => Vec::from_iter(compare::amounts(&run[0].source, &Vec::from_iter(run))),
         })
         .collect();
@@ -34,6 +34,22 @@ pub fn panels(answers: &[Answer]) -> Vec<Panel> {
         return panels;
     }
     Vec::from_iter(compare::amounts("Results", &Vec::from_iter(answers.iter().filter(is_number))))
+}
+
+/// Under a title in words, where there is one, with the expression in small print.
+fn titled(answer: &Answer) -> Vec<Panel> {
+    let from_items = || match &answer.body {
+        Body::Group(Group { items, layout: Layout::Compare(_) }) => {
+            let titles: Option<Vec<&str>> = items.iter().map(|item| item.title.as_deref()).collect();
+            Some(titles?.join(" vs "))
+        }
+        Body::Group(Group { items, layout: Layout::Sweep { axes, series } }) => sweep::title(items, axes, *series),
+        _ => None,
+    };
+    let Some(title) = answer.title.clone().or_else(from_items) else { return of_answer(&answer.source, answer) };
+    let mut panels = of_answer(&title, answer);
+    panels.iter_mut().for_each(|panel| panel.captions.insert(0, answer.source.clone()));
+    panels
 }
 
 fn of_answer(title: &str, answer: &Answer) -> Vec<Panel> {
@@ -52,9 +68,6 @@ fn of_answer(title: &str, answer: &Answer) -> Vec<Panel> {
     };
     let notes = notes([answer]);
     for panel in &mut panels {
-        if answer.title.as_ref() == Some(&panel.title) && panel.title != answer.source {
-            panel.captions.insert(0, answer.source.clone());
-        }
         for note in &notes {
             if !panel.captions.contains(note) {
                 panel.captions.push(note.clone());
@@ -82,7 +95,7 @@ fn heading(answer: &Answer) -> &str {
 fn each_alone(title: &str, items: &[&Answer]) -> Vec<Panel> {
     let of_item = |(index, item): (usize, &&Answer)| {
         let name = item.title.clone().unwrap_or_else(|| format!("item {}", index + 1));
-        of_answer(&format!("{title}: {name}"), item)
+        of_answer(&format!("{name}: {title}"), item)
     };
     items.iter().enumerate().flat_map(of_item).collect()
 }
@@ -94,7 +107,7 @@ fn attack(title: &str, stages: &Group) -> Vec<Panel> {
         rows_panel(title, Vec::new(), rows.collect(), Measure::number("mean"))
     });
     let last_stage = stages.items.last().and_then(|last| match &last.body {
-        Body::Roll(roll) => Some(roll::panel(&format!("{title}: {}", heading(last)), roll, heading(last))),
+        Body::Roll(roll) => Some(roll::panel(&format!("{}: {title}", heading(last)), roll, heading(last))),
         _ => None,
     });
     stage_means.into_iter().chain(last_stage).collect()

@@ -14,16 +14,15 @@ pub fn panels(title: &str, items: &[Answer], axes: &[Axis], series: usize) -> Ve
     let all: Vec<&Answer> = items.iter().collect();
     let is_complete =
         !all.is_empty() && axes.iter().map(|axis| axis.values.len()).product::<usize>() * series == all.len();
-    let each_series = || -> Vec<Vec<&Answer>> {
-        (0..series).map(|index| items.iter().skip(index).step_by(series).collect()).collect()
-    };
     let drawn = match axes {
-        [axis] if is_complete && series <= MAX_SERIES => lines(title, &all, &each_series(), axis).map(|means| {
-            let curves = (all.len() <= MAX_CURVES).then(|| curves::panel(title, &all, &compare::names(&all)));
-            [means].into_iter().chain(curves.flatten()).collect()
-        }),
+        [axis] if is_complete && series <= MAX_SERIES => {
+            lines(title, &all, &each_series(items, series), axis).map(|means| {
+                let curves = (all.len() <= MAX_CURVES).then(|| curves::panel(title, &all, &compare::names(&all)));
+                [means].into_iter().chain(curves.flatten()).collect()
+            })
+        }
         [down, across] if is_complete && all.len() <= MAX_CELLS => {
-            let each_series = each_series();
+            let each_series = each_series(items, series);
             let titles = series_names(&each_series, axes)
                 .into_iter()
                 .map(|name| if series == 1 { title.to_owned() } else { name });
@@ -32,6 +31,19 @@ pub fn panels(title: &str, items: &[Answer], axes: &[Axis], series: usize) -> Ve
         _ => None,
     };
     drawn.unwrap_or_else(|| compare::panels(title, &all, None))
+}
+
+/// Such as `Axe vs Sword, by armour`, if the script gave the items titles.
+pub fn title(items: &[Answer], axes: &[Axis], series: usize) -> Option<String> {
+    let made_up = format!("{} = {{{0}}}", axes.first()?.name);
+    let given = |items: &Vec<&Answer>| common_title(items, axes).filter(|title| *title != made_up);
+    let titles: Vec<String> = each_series(items, series).iter().map(given).collect::<Option<_>>()?;
+    let names: Vec<&str> = axes.iter().map(|axis| axis.name.as_str()).collect();
+    Some(format!("{}, by {}", titles.join(" vs "), names.join(" and ")))
+}
+
+fn each_series(items: &[Answer], series: usize) -> Vec<Vec<&Answer>> {
+    (0..series).map(|index| items.iter().skip(index).step_by(series).collect()).collect()
 }
 
 /// Nothing where the axis has no order, as with symbols: a line would suggest one.
@@ -76,13 +88,13 @@ fn series_names(each_series: &[Vec<&Answer>], axes: &[Axis]) -> Vec<String> {
 
 /// `Axe`, or `Axe against T{t}` for `Axe against T3`, `Axe against T4`…
 fn common_title(items: &[&Answer], axes: &[Axis]) -> Option<String> {
-    let first = items[0].title.as_ref()?;
+    let first = items.first()?.title.as_ref()?;
     if items.iter().all(|item| item.title.as_ref() == Some(first)) {
         return Some(first.clone());
     }
     let [axis] = axes else { return None };
     let labels = labels(axis);
-    let mut splits = first.match_indices(&labels[0]).map(|(at, label)| (&first[..at], &first[at + label.len()..]));
+    let mut splits = first.match_indices(labels.first()?).map(|(at, label)| (&first[..at], &first[at + label.len()..]));
     let (before, after) = splits.find(|(before, after)| {
         items.iter().zip(&labels).all(|(item, label)| item.title == Some(format!("{before}{label}{after}")))
     })?;

@@ -1,0 +1,158 @@
+//! `--plot`: what each kind of answer is drawn as.
+#![cfg(feature = "cli")]
+
+use std::process::Command;
+
+fn picture(script: &str, ending: &str) -> Option<Vec<u8>> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("picture").with_extension(ending);
+    let output =
+        Command::new(env!("CARGO_BIN_EXE_oddsmith")).args(["-e", script, "--plot"]).arg(&path).output().unwrap();
+    let picture = std::fs::read(path).ok();
+    assert_eq!(output.status.success(), picture.is_some(), "{script}: {}", String::from_utf8_lossy(&output.stderr));
+    picture
+}
+
+/// A picture that is well-formed XML, made of plain shapes at finite places.
+struct Drawing {
+    texts: Vec<String>,
+    /// The widths and heights of the shapes in the first colour.
+    bars: Vec<(f64, f64)>,
+    /// The heights of the points of each thick line.
+    curves: Vec<Vec<f64>>,
+}
+
+fn draw(script: &str) -> Drawing {
+    let svg = String::from_utf8(picture(script, "svg").expect(script)).unwrap();
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    let shapes = || document.descendants().filter(roxmltree::Node::is_element);
+    for shape in shapes() {
+        assert!(["svg", "title", "rect", "text", "polyline", "polygon", "circle"].contains(&shape.tag_name().name()));
+        assert!(
+            shape
+                .attributes()
+                .all(|attribute| !attribute.value().contains("NaN") && !attribute.value().contains("inf")),
+            "{script}"
+        );
+    }
+    let number = |shape: roxmltree::Node, name: &str| shape.attribute(name).unwrap().parse().unwrap();
+    let heights =
+        |points: &str| points.split(' ').map(|point| point.split_once(',').unwrap().1.parse().unwrap()).collect();
+    let is_bar = |shape: &roxmltree::Node| shape.has_tag_name("rect") && shape.attribute("fill") == Some("#0072b2");
+    let curves = shapes().filter(|shape| shape.attribute("stroke-width") == Some("2"));
+    Drawing {
+        texts: shapes()
+            .filter(|shape| shape.has_tag_name("text"))
+            .map(|shape| shape.text().unwrap_or("").to_owned())
+            .collect(),
+        bars: shapes().filter(is_bar).map(|bar| (number(bar, "width"), number(bar, "height"))).collect(),
+        curves: curves.map(|curve| heights(curve.attribute("points").unwrap())).collect(),
+    }
+}
+
+impl Drawing {
+    #[track_caller]
+    fn shows(&self, words: &[&str]) {
+        assert!(words.iter().all(|word| self.texts.iter().any(|text| text == word)), "{words:?} in {:?}", self.texts);
+    }
+}
+
+#[test]
+fn a_roll_has_a_bar_for_each_outcome_in_proportion() {
+    let drawing = draw("show \"Two coins\": 2d2");
+    drawing.shows(&["Two coins", "2d2", "2", "3", "4", "25.00%", "50.00%", "outcome", "chance"]);
+    assert_eq!(drawing.bars.iter().map(|bar| bar.1).collect::<Vec<_>>(), [120.0, 240.0, 120.0]);
+    assert_eq!(draw("d6 / 3").bars.len(), 6);
+    draw("<miss: 1/4, \"light wound\": 3/4>").shows(&["miss", "light wound", "25.00%", "75.00%"]);
+    draw("(d2, d2)").shows(&["(1, 2)", "25.00%"]);
+}
+
+#[test]
+fn a_wide_roll_is_binned_evenly_and_says_what_is_left_out() {
+    let flat = draw("3 * d1000");
+    flat.shows(&["outcome, in bars 60 wide"]);
+    assert_eq!(flat.bars, [flat.bars[0]; 50]);
+    // Its weights are far beyond a float.
+    let horde = draw("500d6");
+    assert!(horde.texts.iter().any(|text| text.starts_with("Not drawn: below")));
+    assert!((30..=120).contains(&horde.bars.len()) && horde.bars.iter().any(|bar| bar.1 > 120.0));
+    draw("(d10, d10)").shows(&["Not drawn: 70 outcomes that are no likelier than these (70.00% together)."]);
+}
+
+#[test]
+fn compared_rolls_are_at_least_curves() {
+    let drawing = draw("compare \"Axe\": d4, \"Club\": d2 + 1");
+    drawing.shows(&["Axe vs Club", "Axe (mean 2.5)", "Club (mean 2.5)", "chance of at least this"]);
+    let drops = |curve: &Vec<f64>| curve.iter().map(|height| ((height - curve[0]) / 2.4).round()).collect::<Vec<_>>();
+    assert_eq!(
+        drawing.curves.iter().skip(2).map(drops).collect::<Vec<_>>(),
+        [[0.0, 25.0, 50.0, 75.0], [0.0, 0.0, 50.0, 100.0]]
+    );
+}
+
+#[test]
+fn a_sweep_is_lines_and_a_grid_is_a_heat_map() {
+    let sweep = draw("compare \"Axe {n}\": P(d12 >= n), \"Sword\": P(2d6 >= n) for n in 3..9");
+    sweep.shows(&["Axe {n} vs Sword, by n", "Axe {n}", "Sword", "n", "100%"]);
+    assert_eq!(sweep.curves.iter().filter(|curve| curve.len() == 7).count(), 2);
+    let grid = draw("compare 10 * a + b for a in 1..2 for b in 3..5");
+    assert!(grid.texts.windows(6).any(|cells| cells == ["13", "14", "15", "23", "24", "25"]), "{:?}", grid.texts);
+}
+
+#[test]
+fn chances_numbers_samples_and_chains_are_drawn_and_stacked() {
+    let drawing = draw("d6 >= 5\nP(d4 == 1)\ncompare \"A\": 3, \"B\": -2\nsample 100 of d2\nexplain 6 -> hit 4+");
+    drawing.shows(&["33.33%", "25.00%", "A", "-2", "share of 100 draws", "exact chance", "mean after each step"]);
+    draw("mean(3d6)").shows(&["10.5"]);
+    assert_eq!(picture("let x = d6", "svg"), None);
+}
+
+#[test]
+fn an_attack_is_a_funnel_and_the_models_slain() {
+    let attack = "fn fire(n) = (dealt: n -> d3, damage: n -> d2, wasted: n -> 1/2, slain: n -> 1/4)\n";
+    draw(&format!("{attack}fire(4)")).shows(&["dealt", "8", "slain: fire(4)", "31.64%"]);
+    draw(&format!("{attack}compare fire(4), fire(8)")).shows(&["wasted", "16", "fire(8) (mean 2)"]);
+    draw(&format!("{attack}compare fire(n) for n in 1..20")).shows(&["mean slain"]);
+}
+
+#[test]
+fn awkward_numbers_still_make_a_picture() {
+    for script in [
+        "10^400 * d6",
+        "10^30 + d100",
+        "d6 / 10^400",
+        "d20 / d20",
+        "<0: 1/2, 1: 1/4, 1000000: ...>",
+        "compare 10^400, -(10^400), 0",
+        "compare 0, 0",
+        "compare 10^30 + d6, 10^30 + d8",
+        "compare d6, <a: 1/2, b: 1/2>, \"c\"",
+        "compare n for n in [5]",
+        "compare 1 for a in 1..1 for b in 1..1",
+        "compare pool(n, d6) for n in 1..40",
+        "compare a * b for a in 1..3 for b in 1..a",
+        "for n in 1..60 { d2 + n }",
+    ] {
+        assert!(!draw(script).texts.is_empty());
+    }
+}
+
+#[test]
+fn a_users_text_stays_text_and_is_cut_to_fit() {
+    let hostile = "</text><script>&'\u{1}\u{ffff}]]>";
+    draw(&format!("show \"{hostile}\": <\"{hostile}\": 1/2, b: ...>")).shows(&["</text><script>&'\\u{1}\\u{ffff}]]>"]);
+    let long = "word ".repeat(500);
+    let drawing = draw(&format!("show \"{long}\": <\"{long}\": 1/2, b: ...>"));
+    assert!(drawing.texts.iter().all(|text| text.len() < 130) && drawing.texts.iter().any(|text| text.ends_with('…')));
+}
+
+#[test]
+fn a_png_has_its_own_paper_and_its_own_font() {
+    let pixels = |title: &str| {
+        resvg::tiny_skia::Pixmap::decode_png(&picture(&format!("show \"{title}\": d6 > 3"), "png").unwrap()).unwrap()
+    };
+    let (first, second) = (pixels("db"), pixels("bd"));
+    assert!(first.pixels().iter().all(|pixel| pixel.alpha() == 255));
+    assert_eq!((first.width(), first.height()), (1440, second.height()));
+    assert!(first != second);
+}
