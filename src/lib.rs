@@ -9,6 +9,8 @@ mod dist;
 mod eval;
 mod help;
 mod library;
+#[cfg(any(feature = "cli", feature = "playground"))]
+mod link;
 #[cfg(feature = "cli")]
 mod post;
 mod render;
@@ -19,6 +21,8 @@ mod source;
 mod syntax;
 mod value;
 mod warnings;
+#[cfg(all(feature = "playground", target_family = "wasm"))]
+mod wasm;
 
 pub use budget::{Interrupter, Limits};
 #[cfg(feature = "cli")]

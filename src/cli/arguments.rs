@@ -8,6 +8,7 @@ use clap::error::ErrorKind;
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 use unicode_normalization::UnicodeNormalization;
 
+use super::link::LinkArguments;
 use super::output::Picture;
 use super::post::PostArguments;
 use crate::render::Format;
@@ -67,7 +68,7 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Run scripts
+    /// Run scripts or playground links
     Run {
         /// Scripts to run; - is standard input
         #[arg(value_name = "FILE")]
@@ -81,6 +82,8 @@ pub enum Command {
     },
     /// Fill in the results of the snippets in a forum post
     Post(PostArguments),
+    /// Print a playground link that holds a script
+    Link(LinkArguments),
     /// Explain a function, keyword, library or error code
     Help {
         /// Such as reroll, loop, w40k10 or rolled-twice
@@ -114,7 +117,8 @@ impl Arguments {
             Some(Command::Check { .. }) if has_script_options => {
                 return Some("check runs nothing, so it takes neither --set nor --plot");
             }
-            None => &self.files,
+            None => self.files.as_slice(),
+            Some(Command::Link(link)) if !has_script_options && !self.watch => link.file.as_slice(),
             Some(Command::Run { files } | Command::Check { files }) => files,
             Some(_) => {
                 let is_misplaced = has_script_options || self.watch || !self.eval.is_empty();

@@ -3,6 +3,7 @@
 mod arguments;
 mod console;
 mod files;
+mod link;
 mod memory;
 mod output;
 mod post;
@@ -44,6 +45,7 @@ pub fn command_line() -> u8 {
             let options = Options { keeps_numbers_whole: false, ..settings.message_options };
             return post::run(post, arguments.format, &options, &mut settings.session(), settings.limits);
         }
+        Some(Command::Link(link)) => return link::make(link, &arguments.eval, &settings),
         Some(Command::Help { topic }) => return show_help(topic.as_deref(), &settings),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::files::{self, Unreadable};
 use super::settings::Settings;
 use super::used_files::UsedFiles;
-use super::{output, stopping};
+use super::{link, output, stopping};
 use crate::budget::{INTERRUPTED, SOURCE_TOO_LARGE};
 use crate::diagnostic::Problem;
 use crate::help::codes::UNKNOWN_SETTING;
@@ -19,6 +19,7 @@ pub enum Script {
     Text(String),
     /// `-` is standard input.
     File(PathBuf),
+    Link(String),
 }
 
 impl Script {
@@ -26,15 +27,20 @@ impl Script {
     pub fn all(lines: &[String], files: &[PathBuf]) -> Vec<Script> {
         match (lines, files) {
             ([], []) => vec![Script::File("-".into())],
-            ([], files) => files.iter().cloned().map(Script::File).collect(),
+            ([], files) => files.iter().map(Script::named).collect(),
             (lines, _) => vec![Script::Text(lines.join("\n"))],
         }
+    }
+
+    fn named(argument: &PathBuf) -> Script {
+        link::as_link(argument).map_or_else(|| Script::File(argument.clone()), |link| Script::Link(link.to_owned()))
     }
 
     /// Its name and its text.
     pub fn read(&self, used: &UsedFiles) -> Result<(String, String), Box<Diagnostic>> {
         let path = match self {
             Script::Text(text) => return Ok(("<command line>".to_owned(), text.clone())),
+            Script::Link(link) => return link::read(link),
             Script::File(path) => path,
         };
         let name = if path == Path::new("-") { "<stdin>".to_owned() } else { used.name(path) };
@@ -73,7 +79,9 @@ impl Job {
         let deadline: Option<Duration> = settings.limits.timeout.filter(|_| self.is_last);
         for script in &self.scripts {
             let (mut session, used) = (settings.session(), UsedFiles::default());
-            session.set_files(Box::new(used.clone()));
+            if !matches!(script, Script::Link(_)) {
+                session.set_files(Box::new(used.clone()));
+            }
             let report = match script.read(&used) {
                 Ok((name, text)) => {
                     started = Instant::now();

@@ -9,7 +9,7 @@ use terminal_size::Width;
 
 use super::arguments::{Arguments, Command};
 use super::output::Picture;
-use super::{console, memory, stopping};
+use super::{console, link, memory, stopping};
 use crate::budget::Limits;
 use crate::render::{Format, Options};
 use crate::session::Session;
@@ -83,7 +83,7 @@ impl Settings {
 /// The limits that the options ask for, or else the usual ones, within what the system allows.
 fn limits(arguments: &Arguments) -> Limits {
     let is_post = matches!(arguments.command, Some(Command::Post(_)));
-    let usual = if is_post { Limits::for_strangers() } else { Limits::default() };
+    let usual = if is_post || link::is_given(arguments) { Limits::for_strangers() } else { Limits::default() };
     let megabytes = arguments.max_memory.unwrap_or(usual.max_memory_megabytes);
     Limits {
         timeout: arguments.timeout.or(usual.timeout),

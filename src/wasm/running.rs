@@ -1,0 +1,88 @@
+//! Runs scripts in the worker, as a stranger's text.
+
+use wasm_bindgen::prelude::wasm_bindgen;
+
+use super::view::View;
+use super::{json, memory};
+use crate::budget::{Limits, MEGABYTE};
+use crate::render::{self, Format, Options, plot};
+use crate::report::Report;
+use crate::session::Session;
+
+/// No library has this name, so a place with it is in the editor.
+pub const SCRIPT_NAME: &str = "<editor>";
+const EARLIER_NAME: &str = "<earlier block>";
+const MAX_EXPORT_BYTES: f64 = 200.0 * MEGABYTE as f64;
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Runner {
+    session: Session,
+    /// The scripts whose definitions the session holds.
+    scripts: Vec<String>,
+    /// Kept so that what is copied or saved is what was shown, random draws included.
+    report: Report,
+    options: Options,
+}
+
+#[wasm_bindgen]
+impl Runner {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Runner {
+        Runner::default()
+    }
+
+    /// Runs a script with the definitions of the earlier ones, and gives a `View`.
+    pub fn run(&mut self, earlier: Vec<String>, script: String, exact: bool, all: bool, seed: u32) -> String {
+        self.report = Report::default();
+        self.options = Options { exact, all, ..Options::default() };
+        if earlier.is_empty() || earlier != self.scripts {
+            self.start_from(earlier);
+        }
+        self.session.set_seed(seed.into());
+        if !self.report.has_errors() {
+            self.report = self.session.run(SCRIPT_NAME, &script);
+        }
+        let view = json(&View::new(&self.report, &script, &self.options));
+        if !self.report.has_errors() {
+            self.scripts.push(script);
+        }
+        view
+    }
+
+    /// The last run's results, as `--format` or `--plot` would write them.
+    pub fn write(&self, format: &str) -> Result<String, String> {
+        let answers = &self.report.answers;
+        let format = match format {
+            "svg" => return plot::svg(answers).ok_or_else(|| "there is no roll or comparison to draw".to_owned()),
+            "bbcode" => Format::Bbcode,
+            "markdown" => Format::Markdown,
+            "csv" => Format::Csv,
+            "json" => Format::Json,
+            _ => return Err(format!("there is no format `{format}`")),
+        };
+        let bytes: f64 = answers.iter().map(|answer| render::bytes_needed(answer, format, &self.options)).sum();
+        if bytes > MAX_EXPORT_BYTES {
+            return Err("these results are too large to write out in a browser".to_owned());
+        }
+        Ok(render::report(&self.report, format, &self.options))
+    }
+}
+
+impl Runner {
+    /// Starts a session and runs these scripts in it. One that fails leaves its errors as the report.
+    fn start_from(&mut self, earlier: Vec<String>) {
+        self.session = Session::new();
+        self.session.set_limits(Limits::for_strangers());
+        self.session.set_memory_probe(memory::in_use);
+        self.scripts.clear();
+        for script in earlier {
+            let report = self.session.run(EARLIER_NAME, &script);
+            if report.has_errors() {
+                self.report.diagnostics = report.diagnostics;
+                return;
+            }
+            self.scripts.push(script);
+        }
+    }
+}
