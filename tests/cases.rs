@@ -152,3 +152,8 @@ fn rules() {
 fn workloads() {
     run("workloads");
 }
+
+#[test]
+fn libraries() {
+    run("libraries");
+}
