@@ -41,7 +41,7 @@ fn each_diagnostic_looks_as_its_snapshot() {
 /// Mistakes whose hints take other paths than their code's own example.
 const MORE_MISTAKES: &[&str] = &[
     "hit 3+ * svae 4+",
-    "swing\n",
+    "lunge\n",
     "let skill = 3+\nskill + 1",
     "3+ - 1",
     "let skill = 3+\nskill < 4",
