@@ -21,6 +21,8 @@ pub const MAX_EVALUATION_DEPTH: usize = 10 * MAX_CALL_DEPTH;
 /// Files that `use` one another.
 pub const MAX_USE_DEPTH: usize = 50;
 pub const MAX_LOOP_STATES: usize = 2_000_000;
+/// Uncertain rounds in which a loop without `for` still finds new states. The weights grow with each one.
+pub const MAX_LOOP_ROUNDS: usize = 50_000;
 /// The size of one number, about 300,000 digits. One division or gcd cannot be interrupted, so it must stay short.
 pub const MAX_NUMBER_BITS: usize = 1 << 20;
 pub const MAX_SAMPLE_DRAWS: u64 = 100_000_000;
@@ -42,7 +44,7 @@ codes! {
         "The answer needs more memory than is allowed. Use fewer dice, or raise `--max-memory`.", "1000000000d6";
     NUMBER_TOO_LARGE = Limit "number-too-large", "One number may have about 300,000 digits at most.", "9^9^9^9";
     TOO_MANY_STATES = Limit "too-many-states",
-        "A loop may reach 2,000,000 different states. A counter in the state that can grow for ever has endlessly many: ask `rounds` for the count, or stop after `for n rounds`.",
+        "A loop may reach 2,000,000 different states, and without `for` may find new ones for 50,000 rounds. A counter in the state that can grow for ever has endlessly many: ask `rounds` for the count, or stop after `for n rounds`.",
         "loop n = 0 until hit 1/6 { n + 1 }";
     TOO_MANY_DRAWS = Limit "too-many-draws", "`sample` draws 100,000,000 times at most.", "sample 10^12 of d6";
     TIMED_OUT = Limit "timed-out", "The time that `--timeout` allows ran out.", "";

@@ -55,7 +55,11 @@ fn probability(call: &mut Call) -> Result<Value> {
         let is_count = value.is_uncertain() && value.to_count(call.budget).is_ok();
         let at_least_one =
             |text: &str| if text.contains([' ', '>']) { format!("({text}) >= 1") } else { format!("{text} >= 1") };
-        if is_count { call.offer(problem, "for at least 1", 0, at_least_one) } else { problem }
+        if is_count {
+            call.offer(problem.advise("compare it with a number"), "for at least 1", 0, at_least_one)
+        } else {
+            problem
+        }
     })?;
     Ok(chance.fraction().into())
 }
@@ -66,7 +70,7 @@ fn stdev(call: &mut Call) -> Result<Value> {
     // Twice the root, rounded down, tells which way the root itself rounds.
     let doubled = (&variance * (unit.sqr() * 4_u8)).floor().into_parts().1.sqrt();
     let root = Fraction::from_parts(((doubled + 1_u8) / 2_u8).into(), unit);
-    let text = format!("the standard deviation is rounded to {STDEV_DECIMALS} decimals");
+    let text = format!("the standard deviation is given to {STDEV_DECIMALS} decimals");
     call.engine.note(Note { text, is_inexact: root.sqr() != variance });
     Ok(root.into())
 }

@@ -95,7 +95,7 @@ pub fn unknown_argument<'a>(
 ) -> Problem {
     let parameters: Vec<&str> = parameters.collect();
     let advice = match parameters.is_empty() {
-        true => "it takes no arguments".to_owned(),
+        true => "it takes no arguments by name".to_owned(),
         false => format!("it takes {}", parameters.join(", ")),
     };
     let problem = Problem::new(codes::UNKNOWN_ARGUMENT, span, format!("`{function}` has no argument called `{name}`"));

@@ -4,8 +4,10 @@ use super::{Builtin, Call, read};
 use crate::syntax::ast::Keep;
 use crate::value::{Pool, Result, Value, order};
 
+pub const GROUP: &str = "Pool to pool";
+
 const fn keeping(name: &'static str, run: fn(&mut Call) -> Result<Value>) -> Builtin {
-    Builtin::new("Pool to pool", name, &["p"], run).optional(&[("k", "1")])
+    Builtin::new(GROUP, name, &["p"], run).optional(&[("k", "1")])
 }
 
 pub const KEEPS: &[Builtin] = &[
@@ -34,7 +36,17 @@ pub fn apply(pool: &Pool, keep: Keep, how_many: u64) -> Result<Pool> {
 }
 
 fn keep(call: &mut Call, keep: Keep) -> Result<Value> {
-    let how_many = call.size_or(1, 1)?;
+    let how_many = call.size_or(1, 1).map_err(|problem| match (call.text(0), call.text(1)) {
+        (Some(first), Some(second)) if call.value(1).is_uncertain() => {
+            let one_pool = format!("{}(pool([{first}, {second}]))", call.name());
+            problem.advise("the second argument is how many dice, not another die").offer(
+                "for both dice",
+                call.span,
+                one_pool,
+            )
+        }
+        _ => problem,
+    })?;
     if let Value::Pool(pool) = call.value(0) {
         return Ok(apply(pool, keep, how_many)?.into());
     }

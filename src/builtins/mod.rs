@@ -100,6 +100,10 @@ impl Builtin {
         self.group == ask::GROUP
     }
 
+    pub fn keeps_some(&self) -> bool {
+        self.group == keep::GROUP
+    }
+
     pub fn is_step(&self) -> bool {
         self.group == steps::GROUP
     }

@@ -7,6 +7,7 @@ use super::explode::Explosion;
 use super::{Builtin, Call};
 use crate::diagnostic::Problem;
 use crate::dist::{Ints, Weight};
+use crate::source::Span;
 use crate::value::arithmetic::{self, Sign};
 use crate::value::{Faces, Mixture, Number, Pool, Result, Roll, Selector, Throw, Value, codes, compare, order};
 use crate::warnings;
@@ -40,9 +41,18 @@ fn not_a_pool(call: &Call) -> Problem {
         format!("`{}` needs a pool of dice or a list, but this is {}", call.name(), call.value(0).described());
     let problem = Problem::unplaced(codes::NOT_A_POOL, message);
     let is_simple = |text: &str| !text.is_empty() && text.trim().chars().all(char::is_alphanumeric);
-    match call.text(0).and_then(|text| text.split_once('^')).filter(|(die, n)| is_simple(die) && is_simple(n)) {
-        Some((die, n)) => call.offer(problem, "to keep the dice apart", 0, |_| format!("pool({}, {})", n.trim(), die.trim())),
-        None => problem.advise(
+    let Some(text) = call.text(0) else {
+        return problem.advise(format!("`->` hands on only the total; put the dice in the call: {}(4d6)", call.name()));
+    };
+    match text.split_once('^') {
+        Some((die, n)) if is_simple(die) && is_simple(n) => {
+            call.offer(problem, "to keep the dice apart", 0, |_| format!("pool({}, {})", n.trim(), die.trim()))
+        }
+        _ if text.contains('+') && text.split('+').all(|part| is_simple(part) && part.contains(['d', 'D'])) => {
+            let dice: Vec<&str> = text.split('+').map(str::trim).collect();
+            call.offer(problem, "to keep the dice apart", 0, |_| format!("pool([{}])", dice.join(", ")))
+        }
+        _ => problem.advise(
             "a total no longer knows its dice: make a pool with `pool(3, d6)`, or name one throw with `roll x = sorted(3d6)`",
         ),
     }
@@ -224,8 +234,11 @@ fn fold(call: &mut Call) -> Result<Value> {
     let as_state = |value: Value| if value.is_outcome() { Ok(value) } else { value.to_roll(budget).map(Value::from) };
     let start = as_state(call.value(1).clone())?;
     let step = |call: &mut Call, state: &Value, face: &Value, how_many: u64| {
-        let mut next =
-            |state: &Value| call.engine.call(function, &[state.clone(), face.clone(), Value::whole(how_many as i64)]);
+        let mut next = |state: &Value| {
+            call.engine
+                .call(function, &[state.clone(), face.clone(), Value::whole(how_many as i64)])
+                .map_err(explain_step)
+        };
         match state {
             Value::Roll(roll) => Ok(roll.map(budget, next)?.into()),
             outcome => as_state(next(outcome)?),
@@ -242,4 +255,13 @@ fn fold(call: &mut Call) -> Result<Value> {
     read(call, read_faces, &mut |call, items| {
         sets(call, items)?.iter().try_fold(start.clone(), |state, (face, size)| step(call, &state, face, *size as u64))
     })
+}
+
+fn explain_step(problem: Problem) -> Problem {
+    let is_about_the_step = problem.code == codes::WRONG_ARGUMENTS && problem.span == Span::NOWHERE;
+    if is_about_the_step {
+        problem.advise("`fold` takes a function of three: fn(state, face, n) = …")
+    } else {
+        problem
+    }
 }

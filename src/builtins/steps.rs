@@ -3,6 +3,7 @@
 use super::{Builtin, Call};
 use crate::diagnostic::Problem;
 use crate::dist::Chance;
+use crate::source::Span;
 use crate::value::{Number, Result, Value, codes};
 
 pub const GROUP: &str = "Steps";
@@ -96,7 +97,12 @@ fn offer_target(call: &Call, problem: Problem) -> Problem {
 
 fn offer_readings(call: &Call, problem: Problem) -> Problem {
     let is_digits = call.text(0).is_some_and(|text| text.bytes().all(|byte| byte.is_ascii_digit()));
+    let next_sign = Span { start: call.span.end, end: call.span.end + 1, ..call.span };
     match call.value(0) {
+        // In `hit 3+ wound 4+`, the plus was read as a sum.
+        Value::Number(_) if is_digits && call.engine.text(next_sign) == "+" => {
+            problem.offer("for the next step", next_sign, "+ ->").offer("for a sum", next_sign, "+ +")
+        }
         Value::Number(Number::Small(number @ 2..=100)) if is_digits => {
             let problem = match number {
                 ..=7 => call.offer(problem, &format!("for {number} or more on a d6"), 0, |text| format!("{text}+")),

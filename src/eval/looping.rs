@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::{Evaluator, Frame};
-use crate::budget::{self, MAX_LOOP_STATES};
+use crate::budget::{self, MAX_LOOP_ROUNDS, MAX_LOOP_STATES};
 use crate::diagnostic::Problem;
 use crate::dist::{Chain, Chance, Ints, Weight};
 use crate::resolve::program::Loop;
@@ -25,7 +25,9 @@ impl Evaluator<'_> {
         let mut states = States::default();
         let start = start.table(budget)?;
         let start = start.relabel(start.outcomes().iter().map(|state| number_of(state, &mut states)).collect());
-        let chain = self.explore(repeated, limit.as_ref(), &mut states, frame)?;
+        let chain = self
+            .explore(repeated, limit.as_ref(), &mut states, frame)
+            .map_err(|problem| explain_limit(problem, repeated, &states))?;
         let ends = match &limit {
             Some(limit) => chain.run(&start, limit, budget)?,
             None => chain.settle(&start, budget)?.map_err(|stuck| {
@@ -56,13 +58,14 @@ impl Evaluator<'_> {
         let budget = self.budget;
         let mut chain = Chain::default();
         let (mut round, mut next_round_starts_at) = (0, states.len());
-        let mut current = 0;
+        let (mut current, mut uncertain_rounds, mut is_round_uncertain) = (0, 0, false);
         while let Some(state) = states.get_index(current) {
             if current == next_round_starts_at {
                 (round, next_round_starts_at) = (round + 1, states.len());
+                uncertain_rounds += usize::from(std::mem::take(&mut is_round_uncertain) && limit.is_none());
             }
-            if states.len() > MAX_LOOP_STATES {
-                return Err(too_many_states(repeated));
+            if states.len() > MAX_LOOP_STATES || uncertain_rounds > MAX_LOOP_ROUNDS {
+                return Err(Problem::unplaced(budget::TOO_MANY_STATES, "this loop keeps reaching new states"));
             }
             current += 1;
             budget.spend(100)?;
@@ -79,16 +82,22 @@ impl Evaluator<'_> {
             let next = self.eval_as(&repeated.body, frame, Value::to_roll)?;
             let next = next.table(budget)?;
             budget.spend(50 * next.len())?;
+            is_round_uncertain |= next.len() > 1 || !stop.is_never();
             chain.add_state(&stop, next.iter().map(|(state, weight)| (number_of(state, states), weight)), next.total());
         }
         Ok(chain)
     }
 }
 
-fn too_many_states(repeated: &Loop) -> Problem {
-    let message = format!("this loop has more than {MAX_LOOP_STATES} states, and may have endlessly many");
-    let problem = Problem::unplaced(budget::TOO_MANY_STATES, message).advise(
-        "to count the rounds, leave the counter out of the state and ask `rounds(…)`; or stop after `for n rounds`",
+/// Whichever limit stops the search of a large loop, the likely cause is states without end.
+fn explain_limit(mut problem: Problem, repeated: &Loop, states: &States) -> Problem {
+    const SUSPICIOUSLY_MANY: usize = 10_000;
+    let is_runaway = [budget::TOO_MANY_STATES, budget::TOO_LARGE, budget::TIMED_OUT].contains(&problem.code);
+    let Some(latest) = states.last().filter(|_| is_runaway && states.len() > SUSPICIOUSLY_MANY) else { return problem };
+    problem.span = Span::NOWHERE;
+    problem.message += &format!(": after {} states it has come to {}", states.len(), latest.brief());
+    let problem = problem.advise(
+        "check that `until` catches every state. To count rounds, leave the counter out of the state and ask `rounds(…)`; or stop after `for n rounds`",
     );
     match (&repeated.until, &repeated.rounds) {
         (Some(until), None) => {

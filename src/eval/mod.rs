@@ -7,6 +7,7 @@ mod chain;
 mod comparison;
 mod explain;
 mod expression;
+mod foregone;
 mod hints;
 mod looping;
 mod memory;

@@ -9,6 +9,9 @@ codes! {
     AMBIGUOUS_WORD = Name "ambiguous-word",
         "A word alone as an outcome or a chart's key is a symbol, but this word also has a value. Quotes choose the symbol, and brackets the value.",
         "let dodge = 10%\noneroll <dodge: dodge, hit: ...>";
+    REPEATED_BINDING = Name "repeated-binding",
+        "One pattern gives the same name to two of its parts. A part that is not needed is written `_`.",
+        "let (a, a) = (1, 2)";
     UNKNOWN_COLUMN = Name "unknown-column",
         "The columns after `with` are `chance`, `at_least`, `at_most`, `exact` and `ways`.",
         "show 2d6 with atmost";

@@ -13,6 +13,22 @@ use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind, PatternKind};
 use crate::value::{Body, Function, Group, GroupKind, Items, Symbol, Value, nearest};
 
+/// What other tools call the built-ins.
+const SYNONYMS: &[(&str, &str)] = &[
+    ("average", "mean"),
+    ("avg", "mean"),
+    ("prob", "P"),
+    ("probability", "P"),
+    ("odds", "P"),
+    ("sd", "stdev"),
+    ("sort", "sorted"),
+    ("length", "len"),
+    ("total", "sum"),
+    ("percentile", "quantile"),
+    ("maximum", "max"),
+    ("minimum", "min"),
+];
+
 impl Resolver<'_> {
     pub(super) fn frame(&mut self) -> &mut Frame {
         self.frames.last_mut().expect("every expression stands in a statement")
@@ -36,8 +52,24 @@ impl Resolver<'_> {
     }
 
     pub(super) fn pattern(&mut self, pattern: &ast::Pattern, is_global: bool, meaning: Meaning) -> Pattern {
+        self.pattern_part(pattern, is_global, meaning, self.program.bindings)
+    }
+
+    /// Bindings after `last_before` are this pattern's own.
+    fn pattern_part(&mut self, pattern: &ast::Pattern, is_global: bool, meaning: Meaning, last_before: u32) -> Pattern {
+        if let PatternKind::Name(name) = &pattern.kind
+            && !name.starts_with('_')
+            && self.scope.definitions_of(name).next().is_some_and(|binding| binding.id > last_before)
+        {
+            let problem =
+                Problem::new(codes::REPEATED_BINDING, pattern.span, format!("`{name}` would stand for two values"));
+            self.report(problem.offer("to ignore this one", pattern.span, "_"));
+        }
         let mut parts = |kind, parts: &[ast::Pattern]| {
-            Target::Parts(kind, parts.iter().map(|part| self.pattern(part, is_global, Meaning::Value)).collect())
+            Target::Parts(
+                kind,
+                parts.iter().map(|part| self.pattern_part(part, is_global, Meaning::Value, last_before)).collect(),
+            )
         };
         let target = match &pattern.kind {
             PatternKind::Tuple(items) => parts(GroupKind::Tuple, items),
@@ -119,6 +151,9 @@ impl Resolver<'_> {
         });
         match (name, count_and_die) {
             ("output", _) if is_called => return problem.offer("an expression is shown as it stands", span, ""),
+            (_, None) if is_called && let Some((_, ours)) = SYNONYMS.iter().find(|(theirs, _)| *theirs == name) => {
+                return problem.offer(format!("it is called `{ours}` here"), span, *ours);
+            }
             ("x" | "X", _) if is_called => return problem.advise("for times, write `*`"),
             (_, Some((count, die))) => {
                 return problem.offer("for that many dice", span, format!("pool({count}, {die})"));
@@ -131,7 +166,8 @@ impl Resolver<'_> {
             [] if is_called => {
                 problem.advise("define it first with `fn`, or use a step such as `hit`, `save` or `chance`")
             }
-            [] => problem.advise("define it first with `let`").offer("or, for a symbol", span, format!("\"{name}\"")),
+            [] => problem
+                .advise(format!("define it first with `let {name} = …`, or write \"{name}\" in quotes for a symbol")),
             _ => {
                 close.iter().fold(problem, |problem, near| problem.offer(format!("if you meant `{near}`"), span, *near))
             }

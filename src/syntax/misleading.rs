@@ -137,10 +137,14 @@ fn is_step(operand: &Expr) -> bool {
     }
 }
 
-fn first_factor(operand: &Expr) -> &Expr {
+/// A product with a step in it is a chance, and misleads in a sum just as the step alone does.
+fn has_step_factor(operand: &Expr) -> bool {
     match &operand.kind {
-        ExprKind::Arithmetic(first, _) => first_factor(first),
-        _ => operand,
+        ExprKind::Arithmetic(first, others) => {
+            has_step_factor(first) || others.iter().any(|(_, factor)| has_step_factor(factor))
+        }
+        ExprKind::Negate(inner) => has_step_factor(inner),
+        _ => is_step(operand),
     }
 }
 
@@ -156,8 +160,7 @@ fn step_in_sum(script: Script, stages: &[Expr], span: Span) -> Option<Problem> {
     let mut sums = Vec::new();
     stages.iter().for_each(|stage| open_sums(stage, false, &mut sums));
     let mut pairs = sums.into_iter().flat_map(|sum| neighbours(sum).map(move |(left, right)| (sum, left, right)));
-    let (sum, left, right) =
-        pairs.find(|(_, left, right)| is_step(last_factor(left)) || is_step(first_factor(right)))?;
+    let (sum, left, right) = pairs.find(|(_, left, right)| has_step_factor(left) || has_step_factor(right))?;
     let is_in_count = sum.span.end <= stages[0].span.end;
     let before = (!is_in_count).then(|| start_of(span).to(left.span));
     let after = (sum.span.end < stages[stages.len() - 1].span.start).then(|| right.span.to(end_of(span)));

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use super::{Group, GroupKind, Items, Number, Range, Result, Roll, Value, codes};
+use super::{Body, Group, GroupKind, Items, Number, Range, Result, Roll, Value, codes};
 use crate::budget::Budget;
 use crate::diagnostic::Problem;
 use crate::dist::{Chance, Ints, Table, Weight};
@@ -11,7 +11,17 @@ use crate::dist::{Chance, Ints, Table, Weight};
 impl Value {
     /// The error for a value of the wrong kind. `wanted` is such as "a list".
     pub fn is_not(&self, wanted: &str) -> Problem {
-        Problem::unplaced(codes::WRONG_KIND, format!("{wanted} is needed here, but this is {}", self.described()))
+        let problem =
+            Problem::unplaced(codes::WRONG_KIND, format!("{wanted} is needed here, but this is {}", self.described()));
+        match self {
+            Value::Function(function) if let (Body::Builtin(_), Some(name)) = (&function.body, &function.name) => {
+                problem.advise(format!("for a symbol, write \"{name}\" in quotes; to call it, write {name}(…)"))
+            }
+            Value::Group(_) if self.is_list() && wanted == "a number" => {
+                problem.advise("for its total write `sum(…)`, and for its first item `[1]`")
+            }
+            _ => problem,
+        }
     }
 
     pub fn to_chance(&self, budget: &Budget) -> Result<Chance> {
@@ -30,16 +40,21 @@ impl Value {
                     (.., Some(outcome @ Value::Number(_))) if !outcome.as_number().is_some_and(|n| n.is_whole()) => {
                         outcome.to_chance(budget)
                     }
-                    _ => Err(self.is_no_chance()),
+                    _ => Err(self.is_no_chance(budget)),
                 }
             }
-            _ => Err(self.is_no_chance()),
+            _ => Err(self.is_no_chance(budget)),
         }
     }
 
-    fn is_no_chance(&self) -> Problem {
+    fn is_no_chance(&self, budget: &Budget) -> Problem {
         let message = format!("something true or false is needed here, but this is {}", self.described());
-        Problem::unplaced(codes::NOT_A_CHANCE, message)
+        let problem = Problem::unplaced(codes::NOT_A_CHANCE, message);
+        let Ok(Some((least, most))) = self.to_roll(budget).map(|roll| roll.bounds()) else { return problem };
+        problem.advise(match !least.is_negative() && most <= Number::ONE {
+            true => "mark each of its numbers as a chance, as in `chance 30%`",
+            false => "compare it with a number, as in `d6 >= 4`",
+        })
     }
 
     pub fn to_roll(&self, budget: &Budget) -> Result<Rc<Roll>> {
@@ -174,7 +189,9 @@ fn roll_each_part(group: &Group, budget: &Budget) -> Result<Rc<Roll>> {
     let mut uncertain_fields = group.field_names().iter().zip(&parts).filter(|(_, part)| part.only_outcome().is_none());
     if let (Some((first, _)), Some((second, _))) = (uncertain_fields.next(), uncertain_fields.next()) {
         let message = format!("this record cannot be rolled as a whole: `{first}` and `{second}` may be linked");
-        let advice = format!("use one field, such as `.{second}`; if they are independent, roll a tuple of them");
+        let advice = format!(
+            "use one field, such as `.{second}`; if they are independent, name each with `roll` in a block first"
+        );
         return Err(Problem::unplaced(codes::LINKED_FIELDS, message).advise(advice));
     }
     let tables = parts.iter().map(|part| part.table(budget)).collect::<Result<Vec<_>>>()?;

@@ -5,6 +5,7 @@ use crate::diagnostic::Problem;
 use crate::syntax::codes::{
     FOREIGN_OPERATOR, MISSING_COMMA, MISSING_ELSE, MISSING_OPERATOR, MISSING_PART, MISSING_VALUE, UNEXPECTED,
 };
+use crate::syntax::misleading::BUILT_IN_STEPS;
 use crate::syntax::script::end_of;
 use crate::syntax::token::{Kind, SIGNS, Token};
 
@@ -125,11 +126,22 @@ pub fn missing_operator(site: &Site) -> Option<Problem> {
         problem.offer("two arguments", gap, ", ").offer("a sum", gap, " + ")
     } else if site.before() == Kind::Number && site.token().touches && is_exponent(text) {
         problem.offer("", site.token().span, format!(" * 10^{}", &text[1..]))
+    } else if site.before() == Kind::Dice && is_dice_suffix(text) {
+        problem.offer("", gap, "")
+    } else if BUILT_IN_STEPS.contains(&text) && site.before() != Kind::Name {
+        problem.offer("for each", gap, " -> ")
+    } else if matches!(text, "vs" | "versus") && script.kind(site.line().0) == Kind::Compare {
+        problem.offer("", gap.to(site.token().span), ",")
     } else if site.kind() == Kind::Name && (site.before() == Kind::Name || script.kind(last + 1).is_atom()) {
         problem.advise("a name is one word, as in `great_axe`, and a comment starts with `#`")
     } else {
         problem.offer("a sum", gap, " + ").offer("a product", gap, " * ")
     })
+}
+
+/// The `kh3` of `4d6 kh3`.
+fn is_dice_suffix(word: &str) -> bool {
+    matches!(word.trim_end_matches(|last: char| last.is_ascii_digit()), "kh" | "kl" | "dh" | "dl")
 }
 
 /// The `e6` of `1e6`.

@@ -48,6 +48,7 @@ const GUESSES: &[Guess] = &[
     statements::broken_line,
     notation::decimal_comma,
     notation::x_for_times,
+    habits::on_after_step,
     habits::word_for_operator,
     notation::remainder,
     entries::misplaced_dots,

@@ -1,0 +1,108 @@
+//! The warning for a test that can go only one way.
+
+use super::Evaluator;
+use crate::builtins::Engine;
+use crate::diagnostic::Problem;
+use crate::resolve::program::{Expr, Node, Test};
+use crate::source::Span;
+use crate::syntax::ast::{Comparison, Dice, Operator, Sides};
+use crate::value::{GroupKind, Number, Result, Roll, Value};
+use crate::warnings;
+
+impl Evaluator<'_> {
+    /// Looks at a test whose result was certain.
+    pub(super) fn warn_if_foregone(&mut self, test: &Test, [left, right]: [&Value; 2], truth: bool) -> Result<()> {
+        let verdict = if truth { "this is always true" } else { "this is never true" };
+        let warning = |cause: &str| {
+            Problem::new(warnings::FOREGONE, test.left.span.to(test.right.span), format!("{verdict}{cause}"))
+        };
+        for (value, expr, other, other_expr) in
+            [(left, &test.left, right, &test.right), (right, &test.right, left, &test.left)]
+        {
+            let is_against_number = matches!(other, Value::Number(_) | Value::Range(_)) || other.as_target().is_some();
+            let roll =
+                if matches!(value, Value::Roll(_) | Value::Pool(_)) { Some(value.to_roll(self.budget)?) } else { None };
+            let example = || roll.as_ref().map_or_else(|| value.clone(), |roll| roll.first_outcome());
+            if is_against_number && keeps_some(expr) && example().is_list() {
+                let total = format!("sum({})", self.text(expr.span));
+                self.warn(warning(": from a list this keeps a list, and no list is a number").offer(
+                    "for its total",
+                    expr.span,
+                    total,
+                ));
+            }
+            let Some(roll) = &roll else { continue };
+            if is_against_number && gives_symbols(roll) {
+                let symbol = format!("\"{}\"", roll.first_outcome());
+                let warning = warning(": the roll gives symbols, and no symbol is a number");
+                self.warn(warning.offer("to test for a symbol", other_expr.span, symbol));
+            } else if let Some(dice) = test.written_dice.filter(|&dice| !may_lie_past_the_cut(dice, other, roll)) {
+                let warning =
+                    warning(&format!(": `{}` is {}", self.text(expr.span), Value::Roll(roll.clone()).described()));
+                self.warn(self.offer_for_dice(warning, test, dice, other, other_expr));
+            }
+        }
+        Ok(())
+    }
+
+    fn offer_for_dice(&self, warning: Problem, test: &Test, dice: Dice, constant: &Value, written: &Expr) -> Problem {
+        let (span, text) = (written.span, self.text(written.span));
+        let sign = Span { start: test.left.span.end, end: test.right.span.start, ..span };
+        let is_on_the_right = span == test.right.span;
+        if let Some(number) = text.strip_suffix('%') {
+            return warning.advise(format!("{text} is only {constant}")).offer("", span, number.trim_end());
+        }
+        match (test.comparison, written.bare(), dice.sides) {
+            (Comparison::In, Node::Arithmetic(low, rest), _)
+                if matches!(rest.as_slice(), [(Operator::Subtract, _)]) =>
+            {
+                warning.offer("for a range", span, format!("{}..{}", self.text(low.span), self.text(rest[0].1.span)))
+            }
+            (Comparison::In, Node::Group(GroupKind::Tuple, items), _) => {
+                let items: Vec<&str> = items.iter().map(|item| self.text(item.span)).collect();
+                warning.offer("for any of them", span, format!("[{}]", items.join(", ")))
+            }
+            (Comparison::Equal, ..) if constant.is_list() && is_on_the_right => {
+                warning.offer("for any of them", sign, " in ")
+            }
+            (comparison, _, Sides::Numbered(sides)) if dice.count > 1 && !dice.explodes && is_on_the_right => {
+                let faces = constant.as_small().filter(|face| (2..sides as i64).contains(face));
+                let selector = faces.and_then(|face| match comparison {
+                    Comparison::Greater => Some(format!("{}+", face + 1)),
+                    Comparison::AtLeast => Some(format!("{face}+")),
+                    Comparison::Equal => Some(face.to_string()),
+                    Comparison::AtMost => Some(format!("..{face}")),
+                    Comparison::Less => Some(format!("..{}", face - 1)),
+                    _ => None,
+                });
+                selector.into_iter().fold(warning, |warning, selector| {
+                    let count = format!("count({}, {selector})", self.text(test.left.span));
+                    warning.offer("to count the dice that pass", test.left.span.to(span), count)
+                })
+            }
+            _ => warning,
+        }
+    }
+}
+
+fn keeps_some(expr: &Expr) -> bool {
+    matches!(expr.bare(), Node::Builtin(builtin, _) if builtin.keeps_some())
+}
+
+fn gives_symbols(roll: &Roll) -> bool {
+    let is_symbol = |outcome: &Value| matches!(outcome, Value::Symbol(_));
+    roll.as_listed().is_some_and(|table| table.len() > 1 && table.outcomes().iter().all(is_symbol))
+}
+
+/// Exploding dice have no largest outcome, so a test against a large number only looks foregone.
+fn may_lie_past_the_cut(dice: Dice, constant: &Value, roll: &Roll) -> bool {
+    fn largest(constant: &Value) -> Option<i64> {
+        match constant {
+            Value::Range(range) => range.high.max(range.low),
+            Value::Group(group) => group.items().iter().filter_map(largest).max(),
+            other => other.as_target().or_else(|| Some(other.as_number()?.floor_clamped())),
+        }
+    }
+    dice.explodes
+        && largest(constant).zip(roll.bounds()).is_some_and(|(number, (_, most))| Number::Small(number) >= most)
+}
