@@ -1,6 +1,5 @@
 //! `oddsmith post`: reads a forum post, fills in its results, and writes it back or checks it.
 
-use std::io::{self, ErrorKind, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -60,7 +59,8 @@ pub fn run(
     session.set_seed(arguments.seed.unwrap_or(0));
 
     let source = Arc::new(Source::new(&name, &file.text));
-    let last_resort = limits.timeout.map(|timeout| timeout.saturating_add(2 * post::GRACE));
+    // For work that never looks at the clock, such as one enormous multiplication.
+    let last_resort = limits.timeout.map(|timeout| timeout.saturating_add(3 * post::GRACE));
     let filled = stopping::within(last_resort, || {
         let markup = chosen.or_else(by_ending).unwrap_or_else(|| Markup::from_content(&file.text));
         let request =
@@ -81,7 +81,7 @@ fn write(arguments: &PostArguments, name: &str, file: &TextFile, text: &str) -> 
         return SUCCESS;
     }
     if !arguments.in_place {
-        return print(&file.encode(text));
+        return console::print_bytes(&file.encode(text));
     }
     // The author may have saved it again while the snippets ran.
     let written = match files::read(&arguments.file) {
@@ -92,20 +92,6 @@ fn write(arguments: &PostArguments, name: &str, file: &TextFile, text: &str) -> 
         }
     };
     written.map_or_else(|cause| refuse(&format!("cannot write {name}: {cause}"), FAILURE), |()| SUCCESS)
-}
-
-/// A post need not be in UTF-8, which is all that the console takes.
-fn print(bytes: &[u8]) -> u8 {
-    if let Ok(text) = str::from_utf8(bytes) {
-        return console::print(text);
-    }
-    match io::stdout().write_all(bytes) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            refuse(&format!("cannot write the post: {}", files::cause(&error)), FAILURE)
-        }
-        // This flushes it.
-        _ => console::print(""),
-    }
 }
 
 /// Where there are too many, errors come before warnings.

@@ -138,7 +138,7 @@ impl Reader<'_> {
             at += line.len();
         }
         // Nothing in results is a snippet. What the author wrote straight after them is still read.
-        while let Some((event, inner)) = events.next() {
+        for (event, inner) in events {
             if inner == range && matches!(event, Event::End(TagEnd::BlockQuote(_))) {
                 break;
             }
