@@ -1,0 +1,105 @@
+//! Wrong arguments are refused at the user's call, and a library's helpers stay inside it.
+
+use oddsmith::Session;
+
+/// For each library, the calls that it refuses: the kind of error, the call, and words from the message.
+const REFUSED: &[(&str, &[(&str, &str, &str)])] = &[
+    (
+        "w40k10",
+        &[
+            ("type", "weapon(1, 3+, 4, reroll_hits: 1)", "`none`, `ones`, `fails` or `noncrits`"),
+            ("domain", "weapon(1, 3+, 4, reroll_wounds: \"all\")", "`none`, `ones`, `fails` or `noncrits`"),
+            ("domain", "weapon(1, 3+, 4, damage: -1)", "`damage` must be a whole number from 0"),
+            ("domain", "weapon(1, 3+, 4, damage: d3 - 2)", "`damage` must be a whole number from 0"),
+            ("domain", "weapon(d6 / 2, 3+, 4)", "`attacks` must be a whole number from 0"),
+            ("type", "weapon(d([a, b]), 3+, 4)", "`attacks` must be a whole number from 0"),
+            ("type", "weapon(3+, 2, 4)", "`attacks` must be a whole number from 0"),
+            ("domain", "weapon(1, 2/3, 4)", "`skill` must be a target"),
+            ("domain", "weapon(1, 0+, 4)", "`skill` must be a target"),
+            ("type", "weapon(1, hit 3+, 4)", "`skill` must be a target"),
+            ("type", "weapon(1, 3+, 4+)", "`strength` must be a whole number from 1"),
+            ("type", "weapon(1, 3+, 2d6)", "`strength` must be a whole number from 1"),
+            ("type", "weapon(1, 3+, 4, lethal: 1)", "`lethal` must be `true` or `false`"),
+            ("type", "weapon(1, 3+, 4, blast: hit 1/2)", "`blast` must be `true` or `false`"),
+            ("domain", "weapon(1, 3+, 4, hit_mod: 1/2)", "`hit_mod` must be a whole number"),
+            ("domain", "unit(4, 3+, invuln: 0)", "7+ for none"),
+            ("type", "unit(4, 3+, fnp: none)", "7+ for none"),
+            ("domain", "unit(4, 3+, models: 0)", "`models` must be a whole number from 1"),
+            ("domain", "unit(4, 3+, reduce: -1)", "`reduce` must be a whole number from 0"),
+            ("domain", "to_wound(0, 4)", "`strength` must be a whole number from 1"),
+            ("type", "attack(unit(4, 3+), weapon(1, 3+, 4))", "must be a weapon of w40k10, but this is a unit"),
+            ("type", "attack(weapon(1, 3+, 4), weapon(1, 3+, 4))", "must be a unit of w40k10, but this is a weapon"),
+            ("type", "attack(weapon(1, 3+, 4), 4)", "must be a unit of w40k10"),
+            ("type", "attack((weapon(1, 3+, 4), weapon(2, 3+, 4)), unit(4, 3+))", "a list of them"),
+            ("type", "attack([weapon(1, 3+, 4), 2], unit(4, 3+))", "must be a weapon of w40k10"),
+            ("type", "attack([], foreign_unit)", "but this is a unit of aos4"),
+            ("type", "attack(foreign_weapon, unit(4, 3+))", "but this is a weapon of aos4"),
+            ("domain", "allocate(-1, 1, unit(4, 3+))", "`unsaved` must be a whole number from 0"),
+        ],
+    ),
+    (
+        "aos4",
+        &[
+            ("type", "weapon(1, 3+, 3+, crit: 6)", "`two_hits`, `auto_wound` or `mortal`"),
+            ("domain", "weapon(1, 3+, 3+, crit: ones)", "`two_hits`, `auto_wound` or `mortal`"),
+            ("domain", "unit(0)", "`save` must be a target"),
+            ("domain", "allocate(1, -1, unit(4+))", "`damage` must be a whole number from 0"),
+        ],
+    ),
+    (
+        "whfb8",
+        &[
+            ("domain", "weapon(1, 0, 3)", "`skill` must be a WS or BS"),
+            ("domain", "to_hit(3, 0)", "`enemy_skill` must be a WS or BS"),
+            ("type", "allocate(1, 1, foreign_unit)", "must be a unit of whfb8"),
+            ("type", "cast(3d6, 10)", "how many dice"),
+            ("domain", "cast(-1, 10)", "`dice` must be a whole number from 0"),
+        ],
+    ),
+    (
+        "dnd5e",
+        &[
+            ("type", "attack(5, 15, d8 + 3)", "`flat`"),
+            ("type", "attack(5, 15, 7)", "`flat`"),
+            ("type", "attack(5, 15, d8, advantage: 1)", "`true` or `false`"),
+            ("domain", "attack(5, 15, d8, crit: 5%)", "the lowest natural roll"),
+            ("type", "check(2, d20)", "`dc` must be a whole number"),
+            ("domain", "save_for_half(2, 15, d6 / 2)", "`damage` must be a whole number"),
+        ],
+    ),
+    (
+        "wow",
+        &[
+            ("domain", "swing(miss: 5)", "`miss` must be a chance from 0% to 100%"),
+            ("domain", "swing_cascade(crit: -5%)", "`crit` must be a chance from 0% to 100%"),
+            ("type", "swing(dodge: d6)", "`dodge` must be a chance from 0% to 100%"),
+        ],
+    ),
+];
+
+#[test]
+fn wrong_arguments_are_refused_at_the_call() {
+    for (library, calls) in REFUSED {
+        let opening =
+            format!("use aos4\nlet (foreign_weapon, foreign_unit) = (weapon(1, 3, 3), unit(4))\nuse {library}\n");
+        for (kind, call, words) in *calls {
+            let script = format!("{opening}{call}");
+            let report = Session::new().run("test", &script);
+            let error = report.diagnostics.first().unwrap_or_else(|| panic!("{call} was accepted"));
+            assert_eq!((error.kind.name(), &script[error.place.range()]), (*kind, *call), "{}", error.message);
+            assert!(error.message.contains(words), "{call}: {}", error.message);
+        }
+    }
+}
+
+#[test]
+fn helpers_do_not_leak() {
+    let helpers =
+        ["casualties", "d6_test", "as_need", "refuse", "_volley", "_symbols", "passed", "critical", "profile"];
+    for (library, _) in REFUSED {
+        for script in helpers.map(|helper| format!("use {library}\n{helper}")) {
+            let report = Session::new().run("test", &script);
+            assert_eq!(report.diagnostics.first().map(|error| error.kind.name()), Some("name"), "{script}");
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! Runs scripts, and picks the values that go into them.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+use num_rational::BigRational;
+use oddsmith::{Answer, Body, Session};
+
+/// The one answer of a script that must run with no error or warning.
+pub fn answer(script: &str) -> Answer {
+    let mut report = Session::new().run("test", script);
+    assert!(report.diagnostics.is_empty(), "{script}\n{}", report.diagnostics[0].message);
+    assert_eq!(report.answers.len(), 1, "{script}");
+    report.answers.remove(0)
+}
+
+/// The outcomes of an answer that must be a roll, as they print, with their chances.
+pub fn chances(answer: &Answer) -> BTreeMap<String, BigRational> {
+    let Body::Roll(roll) = &answer.body else { panic!("`{}` is no roll: {:?}", answer.source, answer.body) };
+    roll.outcomes().map(|(outcome, chance)| (outcome.to_string(), chance)).collect()
+}
+
+pub fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
+    choices[rng.usize(..choices.len())]
+}
+
+/// Runs a check with each of so many seeds.
+pub fn seeded(seeds: u64, check: impl Fn(&mut Rng)) {
+    (0..seeds).for_each(|seed| check(&mut Rng::with_seed(seed)));
+}
