@@ -76,9 +76,9 @@ fn roll_to_hit(tally: Tally, weapon: &Weapon, unit: &Unit) -> Odds<Tally> {
 
 #[test]
 fn attacks_agree_with_brute_force() {
-    seeded(80, |rng| {
+    seeded("aos4", 80, |session, rng| {
         let ((weapons, weapons_text), (unit, unit_text)) = (battle::weapons(rng, weapon), unit(rng));
-        check(&format!("use aos4\nattack({weapons_text}, {unit_text})"), ATTACK, (unit.health, unit.models), |tally| {
+        check(session, &format!("attack({weapons_text}, {unit_text})"), ATTACK, (unit.health, unit.models), |tally| {
             weapons.iter().fold(certain(tally), |odds, weapon| {
                 let attack = |odds: &Odds<Tally>| odds.then(|tally| roll_to_hit(tally, weapon, &unit));
                 times(&odds, weapon.count, |odds| times(odds, weapon.attacks, attack))
@@ -89,10 +89,10 @@ fn attacks_agree_with_brute_force() {
 
 #[test]
 fn allocation_agrees_with_brute_force() {
-    seeded(30, |rng| {
+    seeded("aos4", 30, |session, rng| {
         let (unsaved, damage, (unit, text)) = (battle::unsaved(rng), pick(rng, DAMAGES), unit(rng));
-        let script = format!("use aos4\nallocate({unsaved}, {damage}, {text})");
-        check(&script, ALLOCATION, (unit.health, unit.models), |tally| {
+        let script = format!("allocate({unsaved}, {damage}, {text})");
+        check(session, &script, ALLOCATION, (unit.health, unit.models), |tally| {
             times(&certain(tally), unsaved, |odds| odds.then(|tally| inflict(tally, damage, &unit)))
         });
     });

@@ -1,6 +1,6 @@
 //! Wrong arguments are refused at the user's call, and a library's helpers stay inside it.
 
-use oddsmith::Session;
+use crate::script::using;
 
 /// For each library, the calls that it refuses: the kind of error, the call, and words from the message.
 const REFUSED: &[(&str, &[(&str, &str, &str)])] = &[
@@ -80,11 +80,11 @@ const REFUSED: &[(&str, &[(&str, &str, &str)])] = &[
 #[test]
 fn wrong_arguments_are_refused_at_the_call() {
     for (library, calls) in REFUSED {
-        let opening =
-            format!("use aos4\nlet (foreign_weapon, foreign_unit) = (weapon(1, 3, 3), unit(4))\nuse {library}\n");
+        let mut session = using("aos4");
+        session.run("test", &format!("let (foreign_weapon, foreign_unit) = (weapon(1, 3, 3), unit(4))\nuse {library}"));
         for (kind, call, words) in *calls {
-            let script = format!("{opening}{call}");
-            let report = Session::new().run("test", &script);
+            let script = format!("let result = {call}");
+            let report = session.run("test", &script);
             let error = report.diagnostics.first().unwrap_or_else(|| panic!("{call} was accepted"));
             assert_eq!((error.kind.name(), &script[error.place.range()]), (*kind, *call), "{}", error.message);
             assert!(error.message.contains(words), "{call}: {}", error.message);
@@ -97,9 +97,14 @@ fn helpers_do_not_leak() {
     let helpers =
         ["casualties", "d6_test", "as_need", "refuse", "_volley", "_symbols", "passed", "critical", "profile"];
     for (library, _) in REFUSED {
-        for script in helpers.map(|helper| format!("use {library}\n{helper}")) {
-            let report = Session::new().run("test", &script);
-            assert_eq!(report.diagnostics.first().map(|error| error.kind.name()), Some("name"), "{script}");
+        let mut session = using(library);
+        for helper in helpers {
+            let report = session.run("test", helper);
+            assert_eq!(
+                report.diagnostics.first().map(|error| error.kind.name()),
+                Some("name"),
+                "{helper} in {library}"
+            );
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What the three wargames' brute forces share: the tally of an attack, and rerolls.
 
 use fastrand::Rng;
-use oddsmith::Body;
+use oddsmith::{Body, Session};
 
 use crate::odds::{Amount, Odds, certain, die, fixed, rolled};
 use crate::script::{answer, chances, pick};
@@ -54,12 +54,13 @@ impl Tally {
 
 /// Checks each field of a script's record against what `fight` does to a fresh unit.
 pub fn check(
+    session: &mut Session,
     script: &str,
     fields: &[&'static str],
     (wounds, models): (i64, i64),
     fight: impl Fn(Tally) -> Odds<Tally>,
 ) {
-    let Body::Group(record) = answer(script).body else { panic!("{script} gives no record") };
+    let Body::Group(record) = answer(session, script).body else { panic!("{script} gives no record") };
     let titles: Vec<&str> = record.items.iter().filter_map(|item| item.title.as_deref()).collect();
     assert_eq!(titles, fields);
     for (item, &field) in record.items.iter().zip(fields) {

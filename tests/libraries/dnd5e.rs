@@ -25,7 +25,7 @@ fn dice(rng: &mut Rng) -> Amount {
 
 #[test]
 fn attacks_agree_with_brute_force() {
-    seeded(60, |rng| {
+    seeded("dnd5e", 60, |session, rng| {
         let (bonus, ac, dice, (natural, edge)) = (bonus(rng), rng.i64(0..=30), dice(rng), d20(rng));
         let flat = pick(rng, &[fixed(0), fixed(3), fixed(-4), rolled(1, 4, -3)]);
         let crit = pick(rng, &[20, 20, 19, 18, 1, 21]);
@@ -40,23 +40,23 @@ fn attacks_agree_with_brute_force() {
             0 => certain(0),
             _ => flat.roll().repeat(throws, |sum| dice.roll().map(|more| sum + more)).map(|damage| damage.max(0)),
         });
-        let script = format!("use dnd5e\nattack({bonus}, {ac}, {dice}, {flat}, {edge}, crit: {crit})");
-        assert_eq!(chances(&answer(&script)), expected.chances(), "{script}");
+        let script = format!("attack({bonus}, {ac}, {dice}, {flat}, {edge}, crit: {crit})");
+        assert_eq!(chances(&answer(session, &script)), expected.chances(), "{script}");
     });
 }
 
 #[test]
 fn checks_and_saves_agree_with_brute_force() {
-    seeded(60, |rng| {
+    seeded("dnd5e", 60, |session, rng| {
         let (bonus, dc, (natural, edge)) = (bonus(rng), rng.i64(0..=30), d20(rng));
         let passes = natural.then(|natural| bonus.roll().map(|bonus| natural + bonus >= dc));
-        let script = format!("use dnd5e\ncheck({bonus}, {dc}, {edge})");
-        let Body::Chance(chance) = answer(&script).body else { panic!("{script} gives no chance") };
+        let script = format!("check({bonus}, {dc}, {edge})");
+        let Body::Chance(chance) = answer(session, &script).body else { panic!("{script} gives no chance") };
         assert_eq!(chance, passes.chances().remove("true").unwrap_or_default(), "{script}");
 
         let damage = Amount { plus: rng.i64(-3..=3), ..dice(rng) };
         let expected = passes.then(|passes| damage.roll().map(|full| full.max(0) / if passes { 2 } else { 1 }));
-        let script = format!("use dnd5e\nsave_for_half({bonus}, {dc}, {damage}, {edge})");
-        assert_eq!(chances(&answer(&script)), expected.chances(), "{script}");
+        let script = format!("save_for_half({bonus}, {dc}, {damage}, {edge})");
+        assert_eq!(chances(&answer(session, &script)), expected.chances(), "{script}");
     });
 }

@@ -81,6 +81,10 @@ pub const fn rolled(dice: i64, sides: i64, plus: i64) -> Amount {
 }
 
 impl Amount {
+    pub fn most(self) -> i64 {
+        self.dice * self.sides + self.plus
+    }
+
     pub fn roll(self) -> Odds<i64> {
         certain(self.plus).repeat(self.dice, |total| die(self.sides).map(|face| total + face))
     }

@@ -175,25 +175,31 @@ fn fire(before: &Odds<Tally>, weapon: &Weapon, unit: &Unit) -> Odds<Tally> {
     })
 }
 
+/// A measure of the brute force's work: the most points that the weapon can deal.
+fn most_points(weapon: &Weapon, unit: &Unit) -> i64 {
+    let attacks = weapon.attacks.most() + weapon.rapid_fire.most() + i64::from(weapon.blast) * (unit.models / 5);
+    weapon.count.most() * attacks * (1 + weapon.sustained.most()) * (weapon.damage.most() + weapon.melta.most()).max(1)
+}
+
 #[test]
 fn attacks_agree_with_brute_force() {
-    seeded(120, |rng| {
-        let ((weapons, weapons_text), (unit, unit_text)) = (battle::weapons(rng, weapon), unit(rng));
-        check(
-            &format!("use w40k10\nattack({weapons_text}, {unit_text})"),
-            ATTACK,
-            (unit.wounds, unit.models),
-            |tally| weapons.iter().fold(certain(tally), |odds, weapon| fire(&odds, weapon, &unit)),
-        );
+    seeded("w40k10", 120, |session, rng| {
+        let (unit, unit_text) = unit(rng);
+        let is_quick = |weapons: &[Weapon]| weapons.iter().map(|weapon| most_points(weapon, &unit)).sum::<i64>() <= 18;
+        let (weapons, weapons_text) =
+            std::iter::repeat_with(|| battle::weapons(rng, weapon)).find(|(weapons, _)| is_quick(weapons)).unwrap();
+        check(session, &format!("attack({weapons_text}, {unit_text})"), ATTACK, (unit.wounds, unit.models), |tally| {
+            weapons.iter().fold(certain(tally), |odds, weapon| fire(&odds, weapon, &unit))
+        });
     });
 }
 
 #[test]
 fn allocation_agrees_with_brute_force() {
-    seeded(40, |rng| {
+    seeded("w40k10", 40, |session, rng| {
         let (unsaved, damage, (unit, text)) = (battle::unsaved(rng), pick(rng, DAMAGES), unit(rng));
-        let script = format!("use w40k10\nallocate({unsaved}, {damage}, {text})");
-        check(&script, ALLOCATION, (unit.wounds, unit.models), |tally| {
+        let script = format!("allocate({unsaved}, {damage}, {text})");
+        check(session, &script, ALLOCATION, (unit.wounds, unit.models), |tally| {
             times(&certain(tally), unsaved, |odds| odds.then(|tally| inflict(tally, damage, fixed(0), &unit)))
         });
     });

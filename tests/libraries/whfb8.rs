@@ -4,7 +4,7 @@ use crate::battle::{
     self, ALLOCATION, ATTACK, DAMAGES, REROLLS, Tally, check, is_rerolled, rerolled, spelled, times, unless_saved,
 };
 use crate::odds::{Amount, Odds, certain, die, fixed};
-use crate::script::{answer, chances, pick, seeded};
+use crate::script::{answer, chances, pick, seeded, using};
 
 struct Weapon {
     attacks: Amount,
@@ -123,27 +123,22 @@ fn strike(before: &Odds<Tally>, weapon: &Weapon, unit: &Unit) -> Odds<Tally> {
 
 #[test]
 fn attacks_agree_with_brute_force() {
-    seeded(120, |rng| {
+    seeded("whfb8", 120, |session, rng| {
         let ((weapons, weapons_text), (unit, unit_text)) = (battle::weapons(rng, weapon), unit(rng));
-        check(
-            &format!("use whfb8\nattack({weapons_text}, {unit_text})"),
-            ATTACK,
-            (unit.wounds, unit.models),
-            |tally| {
-                weapons.iter().fold(certain(tally), |odds, weapon| {
-                    times(&odds, weapon.count, |odds| times(odds, weapon.attacks, |odds| strike(odds, weapon, &unit)))
-                })
-            },
-        );
+        check(session, &format!("attack({weapons_text}, {unit_text})"), ATTACK, (unit.wounds, unit.models), |tally| {
+            weapons.iter().fold(certain(tally), |odds, weapon| {
+                times(&odds, weapon.count, |odds| times(odds, weapon.attacks, |odds| strike(odds, weapon, &unit)))
+            })
+        });
     });
 }
 
 #[test]
 fn allocation_agrees_with_brute_force() {
-    seeded(30, |rng| {
+    seeded("whfb8", 30, |session, rng| {
         let (unsaved, damage, (unit, text)) = (battle::unsaved(rng), pick(rng, DAMAGES), unit(rng));
-        let script = format!("use whfb8\nallocate({unsaved}, {damage}, {text})");
-        check(&script, ALLOCATION, (unit.wounds, unit.models), |tally| {
+        let script = format!("allocate({unsaved}, {damage}, {text})");
+        check(session, &script, ALLOCATION, (unit.wounds, unit.models), |tally| {
             times(&certain(tally), unsaved, |odds| odds.then(|tally| inflict(tally, damage, &unit)))
         });
     });
@@ -151,6 +146,7 @@ fn allocation_agrees_with_brute_force() {
 
 #[test]
 fn casting_agrees_with_brute_force() {
+    let session = &mut using("whfb8");
     for dice in 0..=6 {
         let throw = certain((0, 0))
             .repeat(dice, |(total, sixes)| die(6).map(|face| (total + face, sixes + i64::from(face == 6))));
@@ -160,8 +156,8 @@ fn casting_agrees_with_brute_force() {
                 3.. if total + level >= value => "success",
                 _ => "failure",
             });
-            let script = format!("use whfb8\ncast({dice}, {value}, {level})");
-            assert_eq!(chances(&answer(&script)), expected.chances(), "{script}");
+            let script = format!("cast({dice}, {value}, {level})");
+            assert_eq!(chances(&answer(session, &script)), expected.chances(), "{script}");
         }
     }
 }
