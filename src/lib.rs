@@ -1,4 +1,23 @@
 //! Exact odds for tabletop games.
+//!
+//! A [`Session`] runs text in the Oddsmith language and gives a [`Report`]: the answers as exact
+//! fractions ([`num_rational::BigRational`]), and the errors and warnings as data. Nothing is printed,
+//! and no file is read.
+//!
+//! ```
+//! use oddsmith::{Body, Session};
+//!
+//! let report = Session::new().run("melta", "2 -> hit 4+ -> wound 2+");
+//! assert!(!report.has_errors());
+//! let Body::Roll(kills) = &report.answers[0].body else { panic!("a chain gives a roll") };
+//! let chances: Vec<String> = kills.outcomes().map(|(outcome, chance)| format!("{outcome}: {chance}")).collect();
+//! assert_eq!(chances, ["0: 49/144", "1: 35/72", "2: 25/144"]);
+//! assert_eq!(kills.mean().unwrap().to_string(), "5/6");
+//! ```
+//!
+//! The default feature `cli` adds only the command line. Use `default-features = false` for the library alone.
+
+#![warn(missing_docs)]
 
 mod budget;
 mod builtins;
@@ -7,6 +26,9 @@ mod cli;
 mod diagnostic;
 mod dist;
 mod eval;
+#[cfg(all(feature = "cli", any(test, fuzzing)))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod help;
 mod library;
 #[cfg(any(feature = "cli", feature = "playground"))]

@@ -49,6 +49,12 @@ impl Evaluator<'_> {
             let problem = Problem::new(codes::BARE_STEP, span, format!("the step `{step}` has no chance or target"));
             return Err(problem.offer("such as", span, format!("{step} 4+")));
         }
+        if value.is_uncertain() && matches!(function.body, Body::Builtin(index) if builtins::at(index).is_ask()) {
+            let (chain, ask) = (folding.stages[0].span.to(folding.stages[next - 1].span), folding.stages[next].span);
+            let message = format!("`->` would ask `{}` about each outcome alone, not about the roll", self.text(ask));
+            let call = format!("{}({})", self.text(ask), self.text(chain));
+            return Err(Problem::new(codes::ASK_AS_STAGE, span, message).offer("", chain.to(ask), call));
+        }
         let budget = self.budget;
         let is_last = next + 1 == folding.values.len();
         let mut carry_on = |outcome: &Value| {

@@ -43,6 +43,7 @@ const MORE_MISTAKES: &[&str] = &[
     "hit 3+ * svae 4+",
     "hit 3+ wound 4+",
     "avg(3d6)",
+    "for n in 1-3 { n }",
     "d6 in 1-3",
     "d6 in (1, 2)",
     "d6 == [5, 6]",

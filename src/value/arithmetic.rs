@@ -5,6 +5,9 @@ use super::{GroupKind, Items, Number, Result, Value, codes};
 use crate::budget::Budget;
 use crate::diagnostic::Problem;
 
+/// Of all pairs of dice results, one in ten or more has a product of its own, which takes about 100 bytes.
+const BYTES_PER_PAIR_OF_FACTORS: f64 = 10.0;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sign {
     Plus,
@@ -120,6 +123,10 @@ fn scale(a: &Value, b: &Value, budget: &Budget) -> Result<Value> {
         {
             return Ok(ints.scaled(factor).into());
         }
+    }
+    if a.is_uncertain() && b.is_uncertain() {
+        let outcomes = |side: &Value| Result::Ok(side.to_roll(budget)?.table(budget)?.len() as f64);
+        budget.reserve(outcomes(a)? * outcomes(b)? * BYTES_PER_PAIR_OF_FACTORS)?;
     }
     on_numbers(a, b, Number::times, budget)
 }

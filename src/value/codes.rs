@@ -30,6 +30,9 @@ codes! {
     BARE_STEP = Type "bare-step",
         "A step needs its own chance or target after it.",
         "10 -> wound 4+ -> save";
+    ASK_AS_STAGE = Type "ask-as-stage",
+        "`->` hands on one outcome at a time, and `mean` and its kin need the whole roll. Put the roll in their brackets.",
+        "10 -> hit 3+ -> mean";
     ROLL_OF_CHANCES = Type "roll-of-chances",
         "This roll gives numbers between 0 and 1, which could be chances or amounts. Mark each chance with the step `chance`.",
         "3 -> if hit 1/2 then 0.4 else 0.2";

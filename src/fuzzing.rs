@@ -1,0 +1,107 @@
+//! What the targets in `fuzz/` run. Each panics on a fault, and the inputs that found faults are kept as tests.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use num_rational::BigRational;
+use num_traits::One;
+
+use crate::post::{self, Markup, Request};
+use crate::render::{self, Format, Options};
+use crate::source::{Piece, Source, SourceId};
+use crate::{Answer, Body, Limits, Session, syntax};
+
+const SMALL_BUDGET: Limits = Limits { timeout: Some(Duration::from_millis(50)), max_memory_megabytes: 4 };
+
+fn session() -> Session {
+    let mut session = Session::new();
+    session.set_limits(SMALL_BUDGET);
+    session
+}
+
+/// Every span must be a stretch of the text as it was given.
+pub fn parser(text: &str) {
+    for problem in syntax::parse(SourceId(0), text, &[Piece::Text(0..text.len())]).err().unwrap_or_default() {
+        for span in problem.edits.iter().map(|edit| edit.span).chain([problem.span]) {
+            assert!(text.get(span.range()).is_some(), "{} has the span {span:?}", problem.code.name);
+        }
+    }
+    assert!(syntax::highlight(text).into_iter().all(|(range, _)| text.get(range).is_some()));
+    syntax::needs_more(text);
+}
+
+/// Chances must add up to 1, and every answer must be drawable.
+pub fn evaluator(text: &str) {
+    const MOST_ROWS_CHECKED: usize = 200;
+    fn is_small(answer: &Answer) -> bool {
+        render::bytes_needed(answer, Format::Json, &Options::default()) < 1e5
+    }
+    fn check(answer: &Answer) {
+        match &answer.body {
+            Body::Group(group) => group.items.iter().for_each(check),
+            Body::Roll(roll) if roll.table.len() <= MOST_ROWS_CHECKED => {
+                assert!(roll.outcomes().map(|(_, chance)| chance).sum::<BigRational>().is_one());
+            }
+            _ => {}
+        }
+    }
+    let mut report = session().run("fuzz", text);
+    report.answers.truncate(10);
+    report.answers.retain(is_small);
+    report.answers.iter().for_each(check);
+    let format =
+        [Format::Text, Format::Markdown, Format::Bbcode, Format::Html, Format::Csv, Format::Json][text.len() % 6];
+    render::report(&report, format, &Options::default());
+    render::plot::svg(&report.answers);
+}
+
+/// No control character of the user's may reach the terminal.
+pub fn diagnostics(text: &str) {
+    let options = Options { width: 20 + text.len() % 80, ascii: text.len().is_multiple_of(2), ..Options::default() };
+    for diagnostic in session().run("fuzz", text).diagnostics.iter().take(10) {
+        assert!(
+            !render::diagnostic(diagnostic, &options)
+                .contains(|character: char| character.is_control() && character != '\n')
+        );
+    }
+}
+
+/// Filling a post in a second time must change nothing.
+pub fn post(text: &str) {
+    let markup = Markup::ALL[text.len() % Markup::ALL.len()];
+    Markup::from_content(text);
+    let request = Request {
+        markup,
+        has_tables: text.len().is_multiple_of(2),
+        is_check: false,
+        options: Options::default(),
+        limits: SMALL_BUDGET,
+    };
+    let fill = |text: &str| {
+        let filled = post::fill(&Arc::new(Source::new("fuzz", text)), request, &mut session()).ok()?;
+        // What runs out of time may not do so twice.
+        filled.diagnostics.iter().all(|diagnostic| diagnostic.code != "timed-out").then_some(filled.text)
+    };
+    if let Some(once) = fill(text)
+        && let Some(twice) = fill(&once)
+    {
+        assert_eq!(once, twice);
+    }
+}
+
+#[test]
+fn kept_inputs_pass_their_targets() {
+    let targets: [(&str, fn(&str)); 4] =
+        [("parser", parser), ("evaluator", evaluator), ("diagnostics", diagnostics), ("post", post)];
+    let mut inputs = 0;
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fuzzed")).unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_name().unwrap().to_string_lossy();
+        println!("{name}");
+        let (_, target) =
+            targets.iter().find(|(target, _)| name.starts_with(target)).expect("its name starts with a target's");
+        target(&std::fs::read_to_string(&path).unwrap());
+        inputs += 1;
+    }
+    assert!(inputs > 0);
+}
