@@ -13,10 +13,17 @@ fn rust_files(path: &Path) -> Vec<PathBuf> {
 fn product_files() -> Vec<(String, PathBuf, String)> {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let described = |path: PathBuf| {
-        let parts: Vec<String> = path.strip_prefix(&source).unwrap().with_extension("").iter().map(|part| part.to_string_lossy().into_owned()).collect();
+        let parts: Vec<String> = path
+            .strip_prefix(&source)
+            .unwrap()
+            .with_extension("")
+            .iter()
+            .map(|part| part.to_string_lossy().into_owned())
+            .collect();
         let text = std::fs::read_to_string(&path).unwrap().replace('\r', "");
         let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap().split("#[test]").next().unwrap().to_owned();
-        (!parts.iter().any(|part| ["tests", "lib", "main"].contains(&part.as_str()))).then(|| (parts[0].clone(), path, code))
+        (!parts.iter().any(|part| ["tests", "lib", "main"].contains(&part.as_str())))
+            .then(|| (parts[0].clone(), path, code))
     };
     rust_files(&source).into_iter().filter_map(described).collect()
 }
@@ -36,7 +43,14 @@ fn each_part_imports_only_from_those_above_it() {
 
 #[test]
 fn the_core_does_no_input_or_output_and_each_big_crate_has_one_user() {
-    let owners = [("chumsky", "syntax"), ("ariadne::", "render"), ("rustyline", "cli"), ("std::fs", "cli"), ("println!", "cli"), ("std::env", "cli")];
+    let owners = [
+        ("chumsky", "syntax"),
+        ("ariadne::", "render"),
+        ("rustyline", "cli"),
+        ("std::fs", "cli"),
+        ("println!", "cli"),
+        ("std::env", "cli"),
+    ];
     for (part, path, code) in product_files() {
         for (word, owner) in owners {
             assert!(part == owner || !code.contains(word), "{} uses {word}", path.display());

@@ -102,6 +102,10 @@ impl Evaluator<'_> {
             Node::Block(block) => self.block(block, frame),
             Node::Loop(repeated) => self.run_loop(repeated, frame),
             Node::Written(written) => self.written(written, expr.span, frame),
+            Node::Rolled(parts) => match self.eval(parts, frame)? {
+                outcome if outcome.is_outcome() => Ok(outcome),
+                parts => parts.to_roll(budget).map(Value::Roll),
+            },
             Node::Default(slot, default) if frame[*slot].is_missing() => self.eval(default, frame),
             Node::Default(slot, _) => Ok(frame[*slot].clone()),
             Node::Rows(results) => self.eval(&results[frame[0].to_size(self.budget)? as usize], frame),

@@ -2,21 +2,7 @@
 
 use std::ops::Range;
 
-const NAMED_ENTITIES: [(&str, char); 12] = [
-    ("lt", '<'),
-    ("gt", '>'),
-    ("amp", '&'),
-    ("quot", '"'),
-    ("apos", '\''),
-    ("nbsp", ' '),
-    ("ldquo", '"'),
-    ("rdquo", '"'),
-    ("lsquo", '\''),
-    ("rsquo", '\''),
-    ("hellip", '…'),
-    ("ndash", '-'),
-];
-const LONGEST_ENTITY: usize = "&#x10ffff;".len();
+use crate::syntax::read_entity;
 
 /// A character as the reader sees it, and the bytes that stand for it.
 #[derive(Clone, Debug)]
@@ -31,7 +17,7 @@ pub fn characters(text: &str, range: Range<usize>) -> impl Iterator<Item = Seen>
     std::iter::from_fn(move || {
         let rest = &text[at..range.end];
         let (character, length) =
-            entity(rest).or_else(|| rest.chars().next().map(|first| (first, first.len_utf8())))?;
+            read_entity(rest).or_else(|| rest.chars().next().map(|first| (first, first.len_utf8())))?;
         at += length;
         Some(Seen { character: plain_character(character), range: at - length..at })
     })
@@ -56,18 +42,6 @@ pub fn read_the_same(a: &str, b: &str) -> bool {
 
 pub fn is_blank(text: &str) -> bool {
     characters(text, 0..text.len()).all(|seen| seen.character.is_whitespace())
-}
-
-/// The entity with which the text starts: its character and its length.
-fn entity(text: &str) -> Option<(char, usize)> {
-    let rest = text.strip_prefix('&')?;
-    let name = &rest[..rest.bytes().take(LONGEST_ENTITY).position(|byte| byte == b';')?];
-    let character = match name.strip_prefix('#') {
-        Some(hex) if hex.starts_with(['x', 'X']) => char::from_u32(u32::from_str_radix(&hex[1..], 16).ok()?)?,
-        Some(decimal) => char::from_u32(decimal.parse().ok()?)?,
-        None => NAMED_ENTITIES.iter().find(|(known, _)| *known == name)?.1,
-    };
-    Some((character, name.len() + 2))
 }
 
 fn plain_character(character: char) -> char {

@@ -95,7 +95,8 @@ impl Resolver<'_> {
                 block.push(line, &resolver.frame().reads[reads_before..]);
             }
             let reads_before = resolver.frame().reads.len();
-            let result = resolver.expr(result);
+            let is_mixture = block.lines.iter().any(|line| !matches!(line, Line::Define(..)));
+            let result = if is_mixture { resolver.rolled(result) } else { resolver.expr(result) };
             block.finish(result, &resolver.frame().reads[reads_before..])
         })
     }
@@ -107,7 +108,7 @@ impl Resolver<'_> {
                 Line::Define(pattern, value)
             }
             InnerKind::Roll(pattern, value) => {
-                let value = self.expr(value);
+                let value = self.rolled(value);
                 self.frame().repeats = true;
                 Line::Roll(self.pattern(pattern, false, Meaning::Value), value)
             }

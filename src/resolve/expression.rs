@@ -17,14 +17,31 @@ const MOST_REMEMBERED_SLOTS: usize = 4;
 
 impl Resolver<'_> {
     pub(super) fn expr(&mut self, expr: &ast::Expr) -> Expr {
+        match &expr.kind {
+            ExprKind::Brackets(inner) => Expr { span: expr.span, ..with_stack(|| self.expr(inner)) },
+            _ => self.remembering(|resolver| with_stack(|| resolver.unremembered(expr))),
+        }
+    }
+
+    /// An expression whose value is sure to be rolled. The ways that a tuple's parts can fall are then remembered too.
+    pub(super) fn rolled(&mut self, expr: &ast::Expr) -> Expr {
+        match expr.kind {
+            ExprKind::Tuple(_) | ExprKind::List(_) | ExprKind::Record(_) => {
+                self.remembering(|resolver| Expr::new(Node::Rolled(resolver.boxed(expr)), expr.span))
+            }
+            _ => self.expr(expr),
+        }
+    }
+
+    /// Gives an expression a memory, if it is in code that repeats and may be worth it.
+    fn remembering(&mut self, resolve: impl FnOnce(&mut Self) -> Expr) -> Expr {
         let (reads_before, slots_before) = (self.frame().reads.len(), self.frame().slots);
-        let resolved = with_stack(|| self.unremembered(expr));
-        let frame = self.frame();
-        let is_worth_it =
-            frame.repeats && !matches!(expr.kind, ExprKind::Brackets(_)) && may_build_a_roll(&resolved.node);
+        let resolved = resolve(self);
+        let (span, frame) = (resolved.span, self.frame());
+        let is_worth_it = frame.repeats && may_build_a_roll(&resolved.node);
         match is_worth_it.then(|| frame.inputs(reads_before, slots_before, MOST_REMEMBERED_SLOTS)).flatten() {
             Some(reads) => {
-                Expr::new(Node::Remembered { memory: self.new_memory(), reads, inner: Box::new(resolved) }, expr.span)
+                Expr::new(Node::Remembered { memory: self.new_memory(), reads, inner: Box::new(resolved) }, span)
             }
             None => resolved,
         }
@@ -53,7 +70,7 @@ impl Resolver<'_> {
             ExprKind::Anything => Node::Constant(Value::Anything),
             ExprKind::Quoted(text) => return names::symbol(text, span),
             ExprKind::Name(name) => return self.name(name, span),
-            ExprKind::Brackets(inner) => return Expr { span, ..self.expr(inner) },
+            ExprKind::Brackets(_) => return self.expr(expr),
             ExprKind::Dice(dice) => {
                 self.mention_dice(*dice, span);
                 Node::Dice(*dice)

@@ -128,6 +128,8 @@ pub enum Node {
     Block(Box<Block>),
     Loop(Box<Loop>),
     Written(Box<Written>),
+    /// A tuple, list or record, as a roll unless it is an outcome.
+    Rolled(Box<Expr>),
     /// An argument, or its default if it was not given.
     Default(Slot, Box<Expr>),
     /// The results of a chart's rows. The first slot holds the number of the row.

@@ -20,6 +20,8 @@ mod script;
 mod tests;
 mod token;
 
+#[cfg(feature = "cli")]
+pub use entities::read as read_entity;
 pub use highlight::{Style, highlight};
 pub use token::KEYWORDS;
 

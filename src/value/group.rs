@@ -34,6 +34,7 @@ pub struct Group {
 }
 
 impl Group {
+    #[inline]
     pub fn new(kind: GroupKind, items: Items, budget: &Budget) -> Result<Group> {
         let (mut size, mut depth, mut is_outcome, mut has_bool) = (1_usize, 0, true, false);
         for item in &items {
@@ -117,6 +118,7 @@ impl Value {
         Value::group(GroupKind::Tuple, items.into_iter().collect(), budget)
     }
 
+    #[inline]
     pub(super) fn has_bool(&self) -> bool {
         match self {
             Value::Bool(_) => true,

@@ -116,6 +116,7 @@ impl Value {
         }
     }
 
+    #[inline]
     pub fn is_random(&self) -> bool {
         matches!(self, Value::Roll(_) | Value::Pool(_) | Value::Target(_) | Value::SaveTarget(_))
     }
@@ -147,6 +148,7 @@ impl Value {
         }
     }
 
+    #[inline]
     pub fn as_group(&self, kind: &GroupKind) -> Option<&[Value]> {
         match self {
             Value::Group(group) if group.kind() == kind => Some(group.items()),
@@ -163,6 +165,7 @@ impl Value {
     }
 
     /// How many values stand inside one another here.
+    #[inline]
     fn depth(&self) -> usize {
         match self {
             Value::Group(group) => group.depth(),
@@ -172,6 +175,7 @@ impl Value {
     }
 
     /// How many values it would take to write it out.
+    #[inline]
     pub fn size(&self) -> usize {
         match self {
             Value::Group(group) => group.size(),
