@@ -4,7 +4,8 @@
 mod process;
 
 use std::fs;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read};
+use std::time::Duration;
 
 use process::{Run, oddsmith, run, shown};
 use serde_json::{Value, json};
@@ -213,15 +214,23 @@ fn plot_writes_a_picture_or_says_why_not() {
 fn watch_follows_a_used_file_through_an_error() {
     let folder = folder_with(&[("main.dice", b"use \"army.dice\"\nshots"), ("army.dice", b"let shots = 1")]);
     let mut child = oddsmith().current_dir(&folder).args(["--watch", "main.dice"]).spawn().unwrap();
-    let mut out = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
-    let mut errors = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
-    assert_eq!(out.next().unwrap(), "1");
-    fs::write(folder.path().join("army.dice"), "let shots = oops").unwrap();
-    assert!(errors.any(|line| line.contains("oops")));
-    fs::write(folder.path().join("army.dice"), "let shots = 22").unwrap();
-    assert!(out.any(|line| line == "22"));
+    let (sender, lines) = std::sync::mpsc::channel();
+    let streams: [Box<dyn Read + Send>; 2] =
+        [Box::new(child.stdout.take().unwrap()), Box::new(child.stderr.take().unwrap())];
+    for stream in streams {
+        let sender = sender.clone();
+        std::thread::spawn(move || BufReader::new(stream).lines().try_for_each(|line| sender.send(line.unwrap())));
+    }
+    // Only a failing test waits this long.
+    let prints = |text: &str| {
+        std::iter::from_fn(|| lines.recv_timeout(Duration::from_secs(60)).ok()).any(|line| line.ends_with(text))
+    };
+    let save = |text: &str| fs::write(folder.path().join("army.dice"), text).is_ok();
+    let has_followed =
+        prints("1") && save("let shots = oops") && prints("= oops") && save("let shots = 22") && prints("22");
     child.kill().unwrap();
     child.wait().unwrap();
+    assert!(has_followed);
 }
 
 #[test]
@@ -232,6 +241,9 @@ fn help_has_every_kind_of_topic() {
         ("rolled-twice", "warning"),
         (":save", "replays"),
         ("->", "For each"),
+        ("w40k10", "weapon("),
+        ("weapon", "use w40k10"),
+        ("check", "dnd5e"),
         ("run", "Usage"),
     ];
     for (topic, part) in topics {
@@ -265,7 +277,7 @@ fn under_a_system_memory_limit_there_is_an_error_and_no_abort() {
 #[test]
 fn ctrl_c_gives_status_130_while_reading_and_while_writing() {
     use nix::sys::signal::{Signal, kill};
-    use std::io::{Read, Write};
+    use std::io::Write;
     let interrupt =
         |child: &std::process::Child| kill(nix::unistd::Pid::from_raw(child.id() as i32), Signal::SIGINT).unwrap();
 

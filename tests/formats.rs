@@ -188,7 +188,14 @@ fn grouped_rows_cover_every_outcome_once_with_the_right_ways() {
 }
 
 #[test]
+fn outcomes_that_differ_keep_rows_and_labels_that_differ() {
+    assert_eq!(rows(&[], "10^35 + d2").iter().map(|row| &row[0][33..]).collect::<Vec<_>>(), ["001", "002"]);
+    assert_eq!(shown(&[], r#"compare <("1", a): 1/2, (1, a): ...>, <b: 1/2, c: ...>"#).matches("(1, a)  ").count(), 2);
+}
+
+#[test]
 fn ways_are_over_the_lowest_common_denominator() {
+    assert!(shown(&[], "show 20d6 == 20 with exact").contains("1/3656158440062976"));
     assert!(shown(&[], "show 6d6 with ways").contains("ways out of 46656"));
     assert!(shown(&[], "show d6 // 4 with ways").contains("ways out of 2\n"));
 }

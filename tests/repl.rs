@@ -133,6 +133,7 @@ fn definitions_and_ans_outlive_an_error() {
     assert!(terminal.enter("let x = 5; 1 / 0").contains("error["));
     assert_eq!(terminal.enter("ans + x"), "41");
     assert!(terminal.enter(":vars").contains("let x = 20"));
+    assert!(terminal.enter("help reroll").starts_with("reroll("));
     terminal.press("\x04");
     assert_eq!(terminal.status(), Some(0));
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::files::{self, Unreadable};
 use super::settings::Settings;
-use super::used_files::UsedFiles;
+use super::used_files::{Seen, UsedFiles};
 use super::{link, output, stopping};
 use crate::budget::{INTERRUPTED, SOURCE_TOO_LARGE};
 use crate::diagnostic::Problem;
@@ -68,7 +68,7 @@ pub struct Job {
 pub struct Finished {
     pub status: u8,
     /// Every file that was read or missed.
-    pub files: Vec<PathBuf>,
+    pub files: Vec<Seen>,
 }
 
 impl Job {
@@ -96,7 +96,7 @@ impl Job {
                 unused.retain(|name| unused_here.contains(name));
                 defined.extend(session.definitions().into_iter().map(|definition| definition.name));
             }
-            files.extend(used.paths());
+            files.extend(used.seen());
             whole.answers.extend(report.answers);
             whole.diagnostics.extend(report.diagnostics);
             if whole.diagnostics.last().is_some_and(|last| last.code == INTERRUPTED.name) {

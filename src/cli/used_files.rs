@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::time::SystemTime;
 
 use indexmap::IndexMap;
 
@@ -11,26 +12,44 @@ use super::files;
 use crate::session::Files;
 use crate::source::Source;
 
+/// A file as it was just before it was read, or found to be missing.
+#[derive(Clone)]
+pub struct Seen {
+    path: PathBuf,
+    stamp: Option<(SystemTime, u64)>,
+}
+
+impl Seen {
+    fn now(path: &Path) -> Seen {
+        let stamp = fs::metadata(path).and_then(|data| Ok((data.modified()?, data.len()))).ok();
+        Seen { path: path.to_owned(), stamp }
+    }
+
+    pub fn has_changed(&self) -> bool {
+        Seen::now(&self.path).stamp != self.stamp
+    }
+}
+
 /// Every file asked for so far, found or not. Each keeps the name that it first had, since a session
 /// knows a cycle by its names.
 #[derive(Clone, Default)]
-pub struct UsedFiles(Rc<RefCell<IndexMap<PathBuf, PathBuf>>>);
+pub struct UsedFiles(Rc<RefCell<IndexMap<PathBuf, Seen>>>);
 
 impl UsedFiles {
-    /// Notes the file, and gives the name that it goes by.
+    /// Notes a file that is about to be read, and gives the name that it goes by.
     pub fn name(&self, path: &Path) -> String {
         let identity = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        self.0.borrow_mut().entry(identity).or_insert_with(|| path.to_owned()).to_string_lossy().into_owned()
+        self.0.borrow_mut().entry(identity).or_insert_with(|| Seen::now(path)).path.to_string_lossy().into_owned()
     }
 
-    pub fn paths(&self) -> Vec<PathBuf> {
+    pub fn seen(&self) -> Vec<Seen> {
         self.0.borrow().values().cloned().collect()
     }
 }
 
 impl Files for UsedFiles {
     fn read(&self, path: &str, from: &str) -> Result<Source, String> {
-        let user = self.0.borrow().values().find(|known| known.to_string_lossy() == from).cloned();
+        let user = self.seen().into_iter().map(|seen| seen.path).find(|known| known.to_string_lossy() == from);
         let path = match user.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).join(path) {
             // Here it is a file's name, not standard input.
             path if path == Path::new("-") => Path::new(".").join(path),

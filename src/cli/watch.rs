@@ -1,20 +1,18 @@
 //! `--watch`: runs the scripts again whenever one of their files changes.
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
-use std::time::{Duration, SystemTime};
-use std::{fs, thread};
+use std::thread;
+use std::time::Duration;
 
 use super::scripts::Job;
 use super::settings::Settings;
+use super::used_files::Seen;
 use super::{INTERRUPTED, console, stopping};
 use crate::render::Format;
 
 /// Looking by name, unlike a notification, also follows an editor that saves by replacing the file.
 const LOOK_EVERY: Duration = Duration::from_millis(100);
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
-
-type Stamp = Option<(SystemTime, u64)>;
 
 /// Goes on until Ctrl-C.
 pub fn run(job: &Job, settings: &Settings) -> u8 {
@@ -25,7 +23,6 @@ pub fn run(job: &Job, settings: &Settings) -> u8 {
         if is_terminal {
             console::print(CLEAR_SCREEN);
         }
-        let began = SystemTime::now();
         let finished = job.run(&settings);
         if finished.status == INTERRUPTED {
             return INTERRUPTED;
@@ -33,11 +30,8 @@ pub fn run(job: &Job, settings: &Settings) -> u8 {
         if console::has_lost_its_reader() {
             return finished.status;
         }
-        let seen = stamps(&finished.files);
-        let during_the_run = began..=SystemTime::now();
-        let was_saved_meanwhile = seen.iter().flatten().any(|(time, _)| during_the_run.contains(time));
         console::tell("\nwatching for changes; Ctrl-C stops\n");
-        while !was_saved_meanwhile && stamps(&finished.files) == seen {
+        while !finished.files.iter().any(Seen::has_changed) {
             if stopping::take_ctrl_c() {
                 return INTERRUPTED;
             }
@@ -49,9 +43,4 @@ pub fn run(job: &Job, settings: &Settings) -> u8 {
             console::print("\n");
         }
     }
-}
-
-fn stamps(files: &[PathBuf]) -> Vec<Stamp> {
-    let stamp = |file| fs::metadata(file).and_then(|data| Ok((data.modified()?, data.len()))).ok();
-    files.iter().map(stamp).collect()
 }

@@ -94,7 +94,7 @@ keywords! {
         "assert mean(2d6) == 7\n2d6 == 7";
     ["use"] "use LIBRARY  use \"FILE.dice\"",
         "Brings in the definitions of a game library or a file. The topic `libraries` lists the libraries.",
-        "";
+        "use dnd5e\ncheck(5, 15, advantage: true)";
     ["true", "false"] "true  false",
         "The certain and the impossible. In arithmetic they count as 1 and 0.",
         "true + hit 4+";

@@ -167,9 +167,6 @@ mod tests {
     #[test]
     fn every_example_of_a_built_in_or_keyword_runs_cleanly_and_shows_something() {
         for topic in topics().iter().filter(|topic| matches!(topic.subject, Subject::Builtin(_) | Subject::Keyword)) {
-            if topic.example.is_empty() {
-                continue;
-            }
             let report = Session::new().run("example", topic.example);
             let codes: Vec<&str> = report.diagnostics.iter().map(|diagnostic| diagnostic.code).collect();
             assert!(codes.is_empty() && !report.answers.is_empty(), "{}: {codes:?}", topic.name);

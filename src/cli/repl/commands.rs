@@ -15,9 +15,6 @@ use crate::help::{self, nearest};
 use crate::render::{Format, escape, wrap};
 use crate::report::Answer;
 
-/// What a newcomer types without the colon.
-pub const WORDS: [&str; 3] = ["help", "quit", "exit"];
-
 pub fn is_command(line: &str) -> bool {
     line.trim_start().starts_with(':')
 }

@@ -96,12 +96,17 @@ impl Repl {
             match run {
                 _ if self.has_quit => return,
                 [line] if commands::is_command(line) => self.command(line.trim()),
-                [word] if commands::WORDS.contains(&word.trim()) && !self.session.knows(word.trim()) => {
-                    self.command(&format!(":{}", word.trim()));
-                }
+                [line] if self.lacks_only_its_colon(line) => self.command(&format!(":{}", line.trim())),
                 _ if run.iter().all(|line| line.trim().is_empty()) => {}
                 _ => self.evaluate(INPUT_NAME, &run.join("\n")),
             }
+        }
+    }
+
+    fn lacks_only_its_colon(&self, line: &str) -> bool {
+        match line.split_whitespace().collect::<Vec<_>>()[..] {
+            [word @ ("help" | "quit" | "exit")] | [word @ "help", _] => !self.session.knows(word),
+            _ => false,
         }
     }
 

@@ -88,6 +88,8 @@ fn of_numbers(rolls: &[&Roll], notation: Notation) -> Bands {
         };
         runs.iter().map(run_in_roll).collect()
     };
+    let ends = runs.iter().flat_map(|run| [run.start, run.end - 1].into_iter().take(run.len()));
+    let notation = notation.telling_apart(ends.map(|place| values[place]));
     Bands {
         labels: runs.iter().map(|run| notation.span(values[run.start], values[run.end - 1])).collect(),
         members: rolls.iter().map(members).collect(),
@@ -146,27 +148,27 @@ fn binned(values: &[&Outcome], body: Range<usize>) -> Vec<Range<usize>> {
 
 /// Outcomes with no order to bin by keep their own: the likeliest get a row each, and the others share one.
 fn of_anything(rolls: &[&Roll], notation: Notation) -> Bands {
-    let mut rows: IndexMap<String, (f64, Vec<Vec<usize>>)> = IndexMap::new();
+    let mut rows: IndexMap<String, (&Outcome, f64, Vec<Vec<usize>>)> = IndexMap::new();
     for (index, Roll { table, .. }) in rolls.iter().enumerate() {
         for (place, (outcome, weight)) in table.iter().enumerate() {
-            // The kind keeps the symbol "1" apart from the number.
-            let key = format!("{}{}", u8::from(matches!(outcome, Outcome::Symbol(_))), notation.outcome(outcome));
-            let (chance, places) = rows.entry(key).or_insert_with(|| (0.0, vec![Vec::new(); rolls.len()]));
+            // Different outcomes may print alike, as the symbol "1" and the number do.
+            let key = if rolls.len() == 1 { place.to_string() } else { format!("{outcome:?}") };
+            let (_, chance, places) = rows.entry(key).or_insert_with(|| (outcome, 0.0, vec![Vec::new(); rolls.len()]));
             *chance += Figure::ratio(weight, table.total()).to_f64();
             places[index].push(place);
         }
     }
     let count = rows.len();
-    let is_kept = likeliest(rows.values().map(|(chance, _)| chance.to_bits()), notation);
+    let is_kept = likeliest(rows.values().map(|(_, chance, _)| chance.to_bits()), notation);
     let mut bands = Bands { labels: Vec::new(), members: rolls.iter().map(|_| Vec::new()).collect(), grouped: None };
     let mut add_row = |label: String, places: Vec<Vec<usize>>| {
         bands.labels.push(label);
         bands.members.iter_mut().zip(places).for_each(|(members, places)| members.push(Members::Scattered(places)));
     };
     let mut others = vec![Vec::new(); rolls.len()];
-    for ((key, (_, places)), &is_kept) in rows.into_iter().zip(&is_kept) {
+    for ((outcome, _, places), &is_kept) in rows.into_values().zip(&is_kept) {
         if is_kept {
-            add_row(key[1..].to_owned(), places);
+            add_row(notation.outcome(outcome), places);
         } else {
             others.iter_mut().zip(places).for_each(|(others, places)| others.extend(places));
         }

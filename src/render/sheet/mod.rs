@@ -14,7 +14,7 @@ use indexmap::IndexSet;
 pub use notation::Notation;
 pub use single::inline;
 
-use crate::report::{Answer, Body, Group, Layout};
+use crate::report::{Answer, Body, Column, Group, Layout};
 
 pub struct Sheet<'a> {
     pub title: Option<&'a str>,
@@ -94,9 +94,12 @@ impl<'a> Sheet<'a> {
 }
 
 fn blocks(answer: &Answer, notation: Notation) -> Vec<Block> {
+    // A single figure has no columns, so asking for these asks for its whole fraction.
+    let mut for_figure = notation;
+    for_figure.options.exact |= answer.columns.iter().any(|column| matches!(column, Column::Exact | Column::Ways));
     match &answer.body {
-        Body::Number(number) => single::number(&number.into(), answer.exact, notation),
-        Body::Chance(chance) => single::chance(&chance.into(), answer.exact, notation),
+        Body::Number(number) => single::number(&number.into(), answer.exact, for_figure),
+        Body::Chance(chance) => single::chance(&chance.into(), answer.exact, for_figure),
         Body::Value(value) => single::value(value),
         Body::Roll(roll) => roll::blocks(roll, answer, notation),
         Body::Explain(explanation) => single::explanation(explanation, answer.exact, notation),

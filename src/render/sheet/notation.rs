@@ -79,6 +79,13 @@ impl Notation {
         }
     }
 
+    /// The notation for the outcomes of a roll in rising order: exact, if rounding would make two look alike.
+    pub(super) fn telling_apart<'a>(self, outcomes: impl Iterator<Item = &'a Outcome>) -> Notation {
+        let labels: Vec<String> = outcomes.map(|outcome| self.outcome(outcome)).collect();
+        let exact = self.options.exact || labels.windows(2).any(|pair| pair[0] == pair[1]);
+        Notation { options: Options { exact, ..self.options }, ..self }
+    }
+
     /// `3..7`, or just `3` when the ends are the same.
     pub(super) fn span(self, low: &Outcome, high: &Outcome) -> String {
         if low == high { self.outcome(low) } else { format!("{}..{}", self.outcome(low), self.outcome(high)) }

@@ -21,12 +21,15 @@ pub fn summary(roll: &Roll, is_exact: bool, notation: Notation) -> Vec<Fact> {
     let table = &roll.table;
     let places = quantiles(table.weights().iter(), table.total(), [(1, 20), (1, 2), (19, 20)]);
     let [low, median, high] = places.map(|place| &table.outcomes()[place]);
+    let mut ends = vec![low, median, high];
+    ends.dedup();
+    let labels = notation.telling_apart(ends.into_iter());
     let measure = |figure: Figure| notation.marked(notation.measure(&figure), is_exact);
     let mut facts = vec![
         fact("mean", measure(mean.into())),
         fact("sd", measure(Figure::from(variance).square_root())),
-        fact("median", notation.outcome(median)),
-        fact("90% within", notation.span(low, high)),
+        fact("median", labels.outcome(median)),
+        fact("90% within", labels.span(low, high)),
     ];
     if notation.options.exact {
         facts.push(fact("exact mean", notation.marked(Figure::from(mean).fraction(), is_exact)));
