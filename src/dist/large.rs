@@ -1,7 +1,7 @@
 //! Arithmetic on numbers so large that one operation must be bounded, or be open to interruption.
 
 use dashu_base::{BitTest, UnsignedAbs};
-use dashu_int::IBig;
+use dashu_int::{DoubleWord, IBig};
 
 use super::words::{WORD_BITS, product_cost};
 use super::{Weight, gcd};
@@ -12,10 +12,12 @@ const PRODUCT_AT_ONCE: usize = if cfg!(test) { 1 << 9 } else { 1 << 19 };
 /// The same for a greatest common divisor, which takes quadratic time.
 const GCD_AT_ONCE: usize = if cfg!(test) { 1 << 3 } else { 1 << 12 };
 
+#[inline]
 pub fn length(weight: &Weight) -> usize {
     weight.as_words().len()
 }
 
+#[inline]
 pub fn log2(weight: &Weight) -> f64 {
     match weight.as_words() {
         [] => 0.0,
@@ -37,7 +39,15 @@ pub fn reserve_table(count: f64, bits: f64, budget: &Budget) -> Result<(), Stop>
 }
 
 /// The one multiplication for numbers of any size.
+#[inline]
 pub fn product(a: &Weight, b: &Weight, budget: &Budget) -> Result<Weight, Stop> {
+    match (a.as_words(), b.as_words()) {
+        (&[a], &[b]) => Ok(Weight::from_dword(DoubleWord::from(a) * DoubleWord::from(b))),
+        _ => long_product(a, b, budget),
+    }
+}
+
+fn long_product(a: &Weight, b: &Weight, budget: &Budget) -> Result<Weight, Stop> {
     let (short, long) = if length(a) < length(b) { (a, b) } else { (b, a) };
     let cost = product_cost(length(a), length(b));
     if length(a) + length(b) <= PRODUCT_AT_ONCE || length(short) <= 16 {

@@ -4,11 +4,15 @@ use std::hash::Hash;
 
 use dashu_base::BitTest;
 use indexmap::IndexMap;
+use indexmap::map::Entry;
 use rustc_hash::FxBuildHasher;
 
-use super::large::{check_bits, common_divisor, product};
+use super::large::{check_bits, common_divisor, length, product};
 use super::{Table, Weight};
 use crate::budget::{Budget, Stop};
+
+/// Room for this many outcomes is made at once, as most mixtures are small and made in inner loops.
+const FEW: usize = 14;
 
 /// Collects a mixture, merging equal outcomes and keeping them in the order they first came.
 /// Shares are relative: the finished table is rescaled to whatever was added.
@@ -16,11 +20,13 @@ pub struct Mixer<T> {
     weights: IndexMap<T, Weight, FxBuildHasher>,
     /// A common multiple of every denominator so far. Each stored weight is a share times this.
     scale: Weight,
+    /// The last denominator, and the scale over it. Neighbouring parts often share one.
+    last: (Weight, Weight),
 }
 
 impl<T> Default for Mixer<T> {
     fn default() -> Mixer<T> {
-        Mixer { weights: IndexMap::default(), scale: Weight::ONE }
+        Mixer { weights: IndexMap::default(), scale: Weight::ONE, last: (Weight::ONE, Weight::ONE) }
     }
 }
 
@@ -44,10 +50,13 @@ impl<T: Hash + Eq> Mixer<T> {
         over: &Weight,
         budget: &Budget,
     ) -> Result<(), Stop> {
-        let factor = self.make_room_for(over, budget)? * share;
-        entries
-            .into_iter()
-            .try_for_each(|(outcome, weight)| self.put(outcome, product(weight, &factor, budget)?, budget))
+        if *over != self.last.0 {
+            self.last = (over.clone(), self.make_room_for(over, budget)?);
+        }
+        let factor = product(&self.last.1, share, budget)?;
+        let mut entries = entries.into_iter();
+        self.reserve(entries.size_hint().0, &factor, budget)?;
+        entries.try_for_each(|(outcome, weight)| self.put(outcome, product(weight, &factor, budget)?, budget))
     }
 
     /// The mixture, which is empty if nothing was added.
@@ -77,12 +86,24 @@ impl<T: Hash + Eq> Mixer<T> {
         if weight.is_zero() {
             return Ok(());
         }
-        budget.spend(40 + weight.bit_len())?;
-        if self.weights.len() == self.weights.capacity() {
-            let each = size_of::<T>() + size_of::<Weight>() + 24 + weight.bit_len() / 16;
-            budget.reserve(2.0 * self.weights.len() as f64 * each as f64)?;
+        budget.spend(40 + length(&weight))?;
+        self.reserve(1, &weight, budget)?;
+        match self.weights.entry(outcome) {
+            Entry::Occupied(mut known) => *known.get_mut() += weight,
+            Entry::Vacant(new) => _ = new.insert(weight),
         }
-        *self.weights.entry(outcome).or_default() += weight;
+        Ok(())
+    }
+
+    /// Makes room for so many more outcomes with weights like this one.
+    #[inline]
+    fn reserve(&mut self, more: usize, weight: &Weight, budget: &Budget) -> Result<(), Stop> {
+        if self.weights.len() + more.min(FEW) > self.weights.capacity() {
+            let more = more.max(self.weights.len()).max(FEW);
+            let each = size_of::<T>() + size_of::<Weight>() + 24 + weight.bit_len() / 16;
+            budget.reserve((self.weights.len() + more) as f64 * each as f64)?;
+            self.weights.reserve(more);
+        }
         Ok(())
     }
 }

@@ -26,9 +26,14 @@ impl<T> Table<T> {
 
     /// From distinct outcomes, leaving out those of weight zero. It is empty if they all are.
     pub fn new(entries: impl IntoIterator<Item = (T, Weight)>) -> Table<T> {
-        let (outcomes, weights): (Vec<T>, Vec<Weight>) =
-            entries.into_iter().filter(|(_, weight)| !weight.is_zero()).unzip();
-        let total = weights.iter().sum();
+        let entries = entries.into_iter();
+        let room = entries.size_hint().0;
+        let (mut outcomes, mut weights, mut total) = (Vec::with_capacity(room), Vec::with_capacity(room), Weight::ZERO);
+        for (outcome, weight) in entries.filter(|(_, weight)| !weight.is_zero()) {
+            total += &weight;
+            outcomes.push(outcome);
+            weights.push(weight);
+        }
         Table { outcomes, weights: weights.into(), total }
     }
 

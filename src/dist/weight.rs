@@ -36,7 +36,10 @@ pub fn lowest_terms(weight: &Weight, total: &Weight) -> Fraction {
 }
 
 pub fn to_big_int(weight: &Weight) -> BigInt {
-    BigUint::from_bytes_le(&weight.to_le_bytes()).into()
+    match weight.as_words() {
+        &[word] => word.into(),
+        _ => BigUint::from_bytes_le(&weight.to_le_bytes()).into(),
+    }
 }
 
 pub fn to_rational(fraction: &Fraction) -> BigRational {

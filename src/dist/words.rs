@@ -9,6 +9,7 @@ pub const WORD_BITS: usize = Word::BITS as usize;
 const LONG: usize = 24;
 
 /// Roughly the nanoseconds taken to multiply numbers of so many words.
+#[inline]
 pub fn product_cost(a: usize, b: usize) -> usize {
     let (short, long) = (a.min(b), a.max(b));
     long.saturating_mul(if short <= LONG { short } else { (5 * short.isqrt()).min(300) }).saturating_add(5)
@@ -28,6 +29,13 @@ pub fn subtract_product(sum: &mut [Word], a: &[Word], b: &[Word]) {
 
 #[inline]
 fn for_each_row(sum: &mut [Word], a: &[Word], b: &[Word], row: impl Fn(&mut [Word], &[Word], Word)) {
+    if let &[factor] = b {
+        return row(sum, a, factor);
+    }
+    for_many_rows(sum, a, b, row);
+}
+
+fn for_many_rows(sum: &mut [Word], a: &[Word], b: &[Word], row: impl Fn(&mut [Word], &[Word], Word)) {
     let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
     if short.len() > LONG {
         return row(sum, (Weight::from_words(a) * Weight::from_words(b)).as_words(), 1);

@@ -1,9 +1,9 @@
 use dashu_int::Word;
 
-use super::{any_weight, for_seeds};
+use super::{added, any_weight, for_seeds, merged, odds};
 use crate::dist::large::{common_divisor, product};
 use crate::dist::words::{Tally, add_product, divide_exactly, subtract_product};
-use crate::dist::{Weight, gcd, lowest_terms, reduced_rational, to_rational};
+use crate::dist::{Mixer, Weight, gcd, lowest_terms, reduced_rational, to_rational};
 
 #[test]
 fn products_in_place_match_ordinary_ones() {
@@ -56,5 +56,22 @@ fn stripping_small_primes_gives_lowest_terms() {
             let expected = to_rational(&lowest_terms(&weight, &total));
             assert_eq!(reduced_rational(&weight, &total).into_raw(), expected.into_raw());
         }
+    });
+}
+
+#[test]
+fn a_mixture_matches_adding_fractions() {
+    for_seeds(100, |rng, budget| {
+        let (mut mixer, mut parts) = (Mixer::default(), Vec::new());
+        for _ in 0..rng.u8(1..60) {
+            let (outcome, share, over) = (rng.u8(..40), any_weight(rng, 2), Weight::from(rng.u8(1..7)));
+            match over.is_one() && rng.bool() {
+                true => mixer.add(outcome, &share, budget).unwrap(),
+                false => mixer.add_part(outcome, &share, &over, budget).unwrap(),
+            }
+            parts.push((outcome, lowest_terms(&share, &over)));
+        }
+        let all = added(parts.iter().map(|part| part.1.clone()));
+        assert_eq!(odds(&mixer.finish()), merged(parts.into_iter().map(|(outcome, share)| (outcome, share / &all))));
     });
 }
