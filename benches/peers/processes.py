@@ -1,0 +1,105 @@
+"""Measures whole processes: their CPU time and peak memory."""
+
+import math
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+PROGRAM = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release" / "oddsmith"
+
+
+@dataclass
+class Run:
+    status: int
+    output: str
+    milliseconds: float
+    megabytes: float
+
+    def cells(self) -> list[str]:
+        if self.status != 0:
+            return [f"stopped at {figure(self.milliseconds)}", figure(self.megabytes)]
+        return [figure(self.milliseconds), figure(self.megabytes)]
+
+
+def run_process(command: Sequence[str | Path], cap: int | None = None) -> Run:
+    if cap:
+        command = ["sh", "-c", f'ulimit -c 0; ulimit -S -t {cap}; exec "$@"', "sh", *command]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as child:
+        output = child.stdout.read() if child.stdout else ""
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Run(child.returncode, output, (usage.ru_utime + usage.ru_stime) * 1000, peak_bytes / 1e6)
+
+
+def figure(number: float) -> str:
+    return f"{number:,.0f}" if number >= 10 else f"{number:.2g}"
+
+
+def table(heads: list[str], lines: list[list[str]]) -> str:
+    rule = ["---"] + ["--:"] * (len(heads) - 1)
+    return "".join(f"| {' | '.join(cells)} |\n" for cells in [heads, rule, *lines])
+
+
+def run_script(script: str, cap: int) -> Run:
+    """The best of a few runs. The program keeps to the cap itself, which spares it the cost of a shell."""
+    runs: list[Run] = []
+    while len(runs) < 20 and sum(run.milliseconds for run in runs) < 300:
+        runs.append(run_process([PROGRAM, "--timeout", str(cap), "-e", script]))
+    return min(runs, key=lambda run: run.milliseconds)
+
+
+def workload(name: str) -> str:
+    cases = (ROOT / "tests" / "cases" / "workloads.cases").read_text()
+    return cases.partition(f"== {name}\n")[2].partition("\n=> ")[0]
+
+
+def risk(armies: int) -> str:
+    return workload("risk-100-against-100").replace("(100, 100)", f"({armies}, {armies})")
+
+
+def duel(hit_points: int) -> str:
+    return workload("duel-at-60-hit-points").replace("(60, 60)", f"({hit_points}, {hit_points})")
+
+
+def no_spill(rounds: int) -> str:
+    return workload("no-spill-damage").replace("200 rounds", f"{rounds} rounds")
+
+
+def targets_table(cap: int) -> str:
+    targets = [
+        ("Start-up and `3d6`", "3d6", 3, math.inf),
+        ("`10000d6` shown as a table", "10000d6", 2000, 500),
+        ("RISK, 300 against 300", risk(300), 2000, math.inf),
+    ]
+    lines = []
+    for title, script, milliseconds, megabytes in targets:
+        run = run_script(script, cap)
+        met = run.status == 0 and run.milliseconds < milliseconds and run.megabytes < megabytes
+        target = f"{figure(milliseconds)} ms" + (f", {megabytes} MB" if megabytes < math.inf else "")
+        lines.append([title, *run.cells(), target + ("" if met else " **missed**")])
+    return table(["Work", "ms", "MB", "Target"], lines)
+
+
+def growth_table(cap: int) -> str:
+    families: list[tuple[str, int, Callable[[int], str]]] = [
+        ("`Nd6` as a table", 1000, lambda n: f"{n}d6"),
+        ("`100dN` as a table", 100, lambda n: f"100d{n}"),
+        ("`Nd6!` as a table", 20, lambda n: f"{n}d6!"),
+        ("Keep the higher half of `Nd20`", 50, lambda n: f"{n}d20kh{n // 2}"),
+        ("`matches(Nd10)`", 30, lambda n: f"matches({n}d10)"),
+        ("`straight(Nd10)`", 20, lambda n: f"straight({n}d10)"),
+        ("No-spill damage, N rounds", 200, no_spill),
+        ("RISK, N against N", 100, risk),
+        ("Duel at N hit points", 60, duel),
+    ]
+    lines = [
+        [title, str(size), *run_script(script(size), cap).cells(), *run_script(script(10 * size), cap).cells()]
+        for title, size, script in families
+    ]
+    return table(["Work", "N", "ms", "MB", "ms at 10 N", "MB at 10 N"], lines)

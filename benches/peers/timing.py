@@ -1,0 +1,48 @@
+"""Times one workload of a Python peer, and prints the least CPU milliseconds and the answer."""
+
+import gc
+import multiprocessing
+import sys
+import time
+from collections.abc import Callable
+from fractions import Fraction
+from multiprocessing.connection import Connection
+from typing import Any
+
+Work = dict[str, Callable[[], Any]]
+
+MOST_RUNS = 7
+ENOUGH_MILLISECONDS = 300
+
+
+def serve(work: Work, warm_up: Callable[[], object], summarise: Callable[[Any], Fraction] = Fraction) -> None:
+    """Prints nothing for a workload that the peer does not have."""
+    task = work.get(sys.argv[1])
+    if task is None:
+        return
+    sys.set_int_max_str_digits(0)
+    gc.freeze()
+
+    def measure(parent: Connection) -> None:
+        warm_up()
+        # Under a CPU limit, the clock of the whole process moves only in ticks.
+        started = time.thread_time()
+        result = task()
+        milliseconds = (time.thread_time() - started) * 1000
+        parent.send((milliseconds, result if isinstance(result, Fraction) else summarise(result)))
+
+    times: list[float] = []
+    while len(times) < MOST_RUNS and sum(times) < ENOUGH_MILLISECONDS:
+        # The peers remember results, so each run has a process of its own.
+        receiver, sender = multiprocessing.Pipe(duplex=False)
+        child = multiprocessing.get_context("fork").Process(target=measure, args=(sender,))
+        child.start()
+        sender.close()
+        try:
+            milliseconds, answer = receiver.recv()
+        except EOFError:
+            child.join()
+            status = child.exitcode or 1
+            sys.exit(128 - status if status < 0 else status)
+        times.append(milliseconds)
+    print(min(times), answer)
