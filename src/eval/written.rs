@@ -7,7 +7,7 @@ use crate::dist::Fraction;
 use crate::resolve::program::{Expr, Rest, Written};
 use crate::source::Span;
 use crate::syntax::ast::Form;
-use crate::value::{Mixture, Note, Result, Value, codes, percent};
+use crate::value::{Mixture, Note, Number, Result, Value, codes, percent};
 
 impl Evaluator<'_> {
     pub(super) fn written(&mut self, written: &Written, span: Span, frame: &mut Frame) -> Result<Value> {
@@ -27,7 +27,7 @@ impl Evaluator<'_> {
                 _ => asked,
             };
             left -= &share;
-            self.budget.spend(500 + 10 * Value::from(left.clone()).size())?;
+            self.budget.spend(500 + 10 * Number::from(left.clone()).within_limit()?.bits())?;
             first_outcome.get_or_insert_with(|| value.clone());
             mixture.add_fraction(value, &share).map_err(|problem| problem.placed(outcome.span))?;
         }

@@ -88,7 +88,7 @@ impl Number {
         Number::from(exact(&self.fraction(), &other.fraction())).within_limit()
     }
 
-    fn within_limit(self) -> Result<Number> {
+    pub fn within_limit(self) -> Result<Number> {
         if self.bits() > MAX_NUMBER_BITS { Err(Stop::NumberTooLarge.into()) } else { Ok(self) }
     }
 

@@ -233,8 +233,23 @@ impl Pool {
         if let Some(total) = self.total.get() {
             return Ok(total.clone());
         }
-        let total = self.mix(budget, |throw| throw.total(budget))?;
+        let total = match self.as_rolled_number_of_one_die() {
+            Some((count, die)) => totals::repeat(&count, die, budget)?,
+            None => self.mix(budget, |throw| throw.total(budget))?,
+        };
         Ok(self.total.get_or_init(|| total).clone())
+    }
+
+    /// The total of such a pool is one composition, which is far quicker than a total for each count.
+    fn as_rolled_number_of_one_die(&self) -> Option<(Ints, &Rc<Roll>)> {
+        let (die, _) = self.throws.get(1).filter(|_| !self.is_settled)?.0.kinds().first()?;
+        let count_of = |(throw, weight): &(Throw, Weight)| match throw.kinds() {
+            [(same, count)] if Rc::ptr_eq(same, die) => Some((i64::try_from(*count).ok()?, weight.clone())),
+            _ => None,
+        };
+        let counts = dist::Table::new(self.throws.iter().map(count_of).collect::<Option<Vec<_>>>()?);
+        let are_distinct = counts.outcomes().is_sorted_by(|a, b| a < b) && counts.outcomes().last() <= Some(&Ints::MAX);
+        are_distinct.then(|| (Ints::from_table(&counts), die))
     }
 
     pub fn is_uncertain(&self) -> bool {
