@@ -15,7 +15,7 @@ pub const MAX_SOURCE_BYTES: usize = 10 * MEGABYTE;
 /// Brackets, blocks or values inside one another.
 pub const MAX_NESTING: usize = 200;
 /// Calls inside one another. WebAssembly cannot grow its stack, so it allows fewer.
-pub const MAX_CALL_DEPTH: usize = if cfg!(target_family = "wasm") { 400 } else { 10_000 };
+pub const MAX_CALL_DEPTH: usize = if cfg!(target_family = "wasm") { 250 } else { 10_000 };
 /// Expressions inside one another, counted through every call in progress.
 pub const MAX_EVALUATION_DEPTH: usize = 10 * MAX_CALL_DEPTH;
 /// Files that `use` one another.

@@ -46,6 +46,12 @@ mod warnings;
 #[cfg(all(feature = "playground", target_family = "wasm"))]
 mod wasm;
 
+// The playground uses the browser's normalisation in place of that crate's.
+#[cfg(all(feature = "playground", target_family = "wasm"))]
+extern crate self as unicode_normalization;
+#[cfg(all(feature = "playground", target_family = "wasm"))]
+use wasm::normalization::UnicodeNormalization;
+
 pub use budget::{Interrupter, Limits};
 #[cfg(feature = "cli")]
 #[doc(hidden)]

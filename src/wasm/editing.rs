@@ -24,6 +24,8 @@ struct Topic {
     heading: String,
     about: String,
     example: &'static str,
+    /// A library's page of the manual, in Markdown.
+    page: &'static str,
 }
 
 #[wasm_bindgen]
@@ -43,7 +45,8 @@ pub fn topics() -> String {
             Subject::Library(_) => ("library", name),
             Subject::Code(_) | Subject::Command => return None,
         };
-        Some(Topic { name, kind, group, heading, about: about.to_owned(), example })
+        let page = if let Subject::Library(page) = subject { page } else { "" };
+        Some(Topic { name, kind, group, heading, about: about.to_owned(), example, page })
     };
     let functions = LIBRARIES.iter().flat_map(functions_of);
     json(&help::topics().into_iter().filter_map(topic).chain(functions).collect::<Vec<_>>())
@@ -65,6 +68,7 @@ fn functions_of(library: &Library) -> impl Iterator<Item = Topic> {
             heading,
             about: comment.join(" "),
             example: "",
+            page: "",
         })
     })
 }

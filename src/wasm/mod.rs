@@ -2,6 +2,7 @@
 
 mod editing;
 mod memory;
+pub mod normalization;
 mod offsets;
 mod running;
 mod view;

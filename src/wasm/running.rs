@@ -1,22 +1,29 @@
 //! Runs scripts in the worker, as a stranger's text.
 
+use std::cell::RefCell;
+
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use super::view::View;
+use super::view::{SCRIPT_NAME, View};
 use super::{json, memory};
 use crate::budget::{Limits, MEGABYTE};
 use crate::render::{self, Format, Options, plot};
 use crate::report::Report;
 use crate::session::Session;
 
-/// No library has this name, so a place with it is in the editor.
-pub const SCRIPT_NAME: &str = "<editor>";
 const EARLIER_NAME: &str = "<earlier block>";
 const MAX_EXPORT_BYTES: f64 = 200.0 * MEGABYTE as f64;
 
-#[wasm_bindgen]
+#[derive(Clone, Default)]
+struct Request {
+    earlier: Vec<String>,
+    script: String,
+    seed: u32,
+}
+
 #[derive(Default)]
-pub struct Runner {
+struct Runner {
+    request: Request,
     session: Session,
     /// The scripts whose definitions the session holds.
     scripts: Vec<String>,
@@ -25,17 +32,41 @@ pub struct Runner {
     options: Options,
 }
 
-#[wasm_bindgen]
-impl Runner {
-    #[wasm_bindgen(constructor)]
-    pub fn new() -> Runner {
-        Runner::default()
-    }
+thread_local! {
+    static RUNNER: RefCell<Runner> = RefCell::default();
+}
 
-    /// Runs a script with the definitions of the earlier ones, and gives a `View`.
-    pub fn run(&mut self, earlier: Vec<String>, script: String, exact: bool, all: bool, seed: u32) -> String {
+/// Says what `work` is to run: a script, with the definitions of the earlier ones.
+#[wasm_bindgen]
+pub fn prepare(earlier: Vec<String>, script: String, exact: bool, all: bool, seed: u32) {
+    RUNNER.with_borrow_mut(|runner| {
+        runner.request = Request { earlier, script, seed };
+        runner.options = Options { exact, all, ..Options::default() };
+    });
+}
+
+/// It takes and gives nothing, so that the worker can call it without the glue code, on a larger stack.
+#[wasm_bindgen]
+pub fn work() {
+    RUNNER.with_borrow_mut(Runner::work);
+}
+
+/// The last run's `View`.
+#[wasm_bindgen]
+pub fn view() -> String {
+    RUNNER.with_borrow(|runner| json(&View::new(&runner.report, &runner.request.script, &runner.options)))
+}
+
+/// The last run's results, as `--format` or `--plot` would write them.
+#[wasm_bindgen]
+pub fn write(format: &str) -> Result<String, String> {
+    RUNNER.with_borrow(|runner| runner.write(format))
+}
+
+impl Runner {
+    fn work(&mut self) {
+        let Request { earlier, script, seed } = self.request.clone();
         self.report = Report::default();
-        self.options = Options { exact, all, ..Options::default() };
         if earlier.is_empty() || earlier != self.scripts {
             self.start_from(earlier);
         }
@@ -43,15 +74,12 @@ impl Runner {
         if !self.report.has_errors() {
             self.report = self.session.run(SCRIPT_NAME, &script);
         }
-        let view = json(&View::new(&self.report, &script, &self.options));
         if !self.report.has_errors() {
             self.scripts.push(script);
         }
-        view
     }
 
-    /// The last run's results, as `--format` or `--plot` would write them.
-    pub fn write(&self, format: &str) -> Result<String, String> {
+    fn write(&self, format: &str) -> Result<String, String> {
         let answers = &self.report.answers;
         let format = match format {
             "svg" => return plot::svg(answers).ok_or_else(|| "there is no roll or comparison to draw".to_owned()),
@@ -67,9 +95,7 @@ impl Runner {
         }
         Ok(render::report(&self.report, format, &self.options))
     }
-}
 
-impl Runner {
     /// Starts a session and runs these scripts in it. One that fails leaves its errors as the report.
     fn start_from(&mut self, earlier: Vec<String>) {
         self.session = Session::new();

@@ -3,11 +3,12 @@
 use serde::Serialize;
 
 use super::offsets::{Offsets, Stretch};
-use super::running::SCRIPT_NAME;
 use crate::budget::{MEGABYTE, TIMED_OUT, TOO_LARGE};
 use crate::render::{self, Format, Options, plot};
 use crate::report::{Answer, Body, Diagnostic, Fix, Report};
 
+/// No library has this name, so a place with it is in the editor.
+pub const SCRIPT_NAME: &str = "<editor>";
 const MAX_ANSWERS: usize = 100;
 const MAX_PROBLEMS: usize = 25;
 /// A few thousand rows, which a phone can still lay out.

@@ -1,0 +1,36 @@
+// The first message brings the compiled engine, and each later one a request, once the last has its reply.
+
+import { initSync, prepare, view, write } from "../../generated/oddsmith";
+import type { Reply, Request } from "./protocol";
+
+type Work = () => void | Promise<void>;
+
+self.onmessage = ({ data: module }: MessageEvent<WebAssembly.Module>): void => {
+  const work = onLargerStack(initSync({ module }).work);
+  self.onmessage = async ({ data }: MessageEvent<Request>): Promise<void> => postMessage(await answer(data, work));
+};
+
+/** A worker's stack in Chromium holds only 150 calls of some scripts. `promising` gives a function one twice as large. */
+function onLargerStack(work: Work): Work {
+  return (WebAssembly as { promising?(work: Work): Work }).promising?.(work) ?? work;
+}
+
+async function answer(request: Request, work: Work): Promise<Reply> {
+  try {
+    if ("write" in request) return { text: write(request.write) };
+    const { script, earlier = [], exact = false, all = false } = request.run;
+    prepare(earlier, script, exact, all, Math.floor(Math.random() * 2 ** 32));
+    await work();
+    return { text: view() };
+  } catch (error) {
+    return typeof error === "string" ? { refusal: error } : { crash: causeOf(error) };
+  }
+}
+
+function causeOf(error: unknown): string {
+  // Firefox has a name of its own for a full stack.
+  const isTooDeep = error instanceof Error && ["RangeError", "InternalError"].includes(error.name);
+  return isTooDeep
+    ? "this goes too deep for a browser; use `loop`, or run it on the command line"
+    : "the calculation broke off, most likely for lack of memory; use fewer dice, or run it on the command line";
+}

@@ -1,0 +1,102 @@
+# shellcheck shell=bash
+# Finds or installs what `build`, `test` and `measure` need. They source it from inside web/.
+
+readonly TARGET=wasm32-unknown-unknown
+readonly CONDA_RUST=1.96.0
+readonly CACHE="${XDG_CACHE_HOME:-$HOME/.cache}/oddsmith"
+
+fail() {
+    echo "error: $*" >&2
+    exit 1
+}
+
+has() {
+    command -v "$1" >/dev/null
+}
+
+has_target() {
+    [ -d "$("$1" --print sysroot 2>/dev/null)/lib/rustlib/$TARGET" ]
+}
+
+# Sets WASM_PATH to a PATH whose Rust has the target: the usual Rust if it can be had there, else conda-forge's.
+need_wasm_rust() {
+    local prefix="$CACHE/rust-$CONDA_RUST" installer
+    WASM_PATH="$PATH"
+    has_target rustc && return
+    if ! has_target "$prefix/bin/rustc"; then
+        has rustup && rustup target add "$TARGET" && return
+        installer=$(type -P micromamba mamba conda | head -n 1) || true
+        [ -n "$installer" ] || fail "rustup cannot add $TARGET here; install micromamba, and it will fetch a Rust that has it"
+        rm -rf "$prefix"
+        "$installer" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+            "rust=$CONDA_RUST" "rust-std-$TARGET=$CONDA_RUST"
+    fi
+    WASM_PATH="$prefix/bin:$PATH"
+}
+
+# Runs a Cargo command on the playground's engine.
+engine_cargo() {
+    PATH="$WASM_PATH" cargo "$1" --locked --lib --profile wasm --target "$TARGET" \
+        --no-default-features --features playground "${@:2}"
+}
+
+# Prints the folder that Cargo builds in.
+cargo_target_folder() {
+    cargo metadata --format-version 1 --no-deps | node -p 'JSON.parse(fs.readFileSync(0)).target_directory'
+}
+
+# Sets WASM_BINDGEN to the program whose version is that of the crate in Cargo.lock, as it must be.
+need_wasm_bindgen() {
+    local version root
+    version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' ../Cargo.lock)
+    WASM_BINDGEN=wasm-bindgen
+    [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $version" ] && return
+    root="$CACHE/wasm-bindgen-$version"
+    WASM_BINDGEN="$root/bin/wasm-bindgen"
+    # Optimising it would take minutes, to save seconds.
+    [ -x "$WASM_BINDGEN" ] || CARGO_PROFILE_DEV_DEBUG=false \
+        cargo install wasm-bindgen-cli --version "$version" --bin wasm-bindgen --debug --root "$root"
+}
+
+need_packages() {
+    has npm || fail "the playground needs Node.js 20 or later, with npm"
+    cmp -s package-lock.json node_modules/.installed && return
+    npm ci --include=dev --ignore-scripts --no-audit --no-fund
+    cp package-lock.json node_modules/.installed
+}
+
+install_with_apt() {
+    local as_root=()
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    has apt-get && has "${as_root[0]:-env}" || fail "please install this, by the name that your system has for it: $1"
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@"
+}
+
+need_xz() {
+    has xz || install_with_apt xz-utils
+}
+
+# Exports CHROMIUM, the path of the browser, unless it is set.
+need_chromium() {
+    CHROMIUM="${CHROMIUM:-$(type -P chromium chromium-browser google-chrome | head -n 1 || true)}"
+    if [ -z "$CHROMIUM" ]; then
+        install_with_apt chromium fonts-dejavu-core
+        CHROMIUM=$(type -P chromium)
+    fi
+    export CHROMIUM
+}
+
+# Takes a folder to fill, and then TypeScript files, which Node 20 cannot run as they are.
+compile_for_node() {
+    rm -rf "$1"
+    npx esbuild "${@:2}" --outdir="$1" --bundle --packages=external --platform=node --format=esm \
+        --sourcemap=inline --log-level=warning
+}
+
+# Runs files that drive the browser, one at a time.
+run_in_browser() {
+    need_chromium
+    compile_for_node generated/tests "$@"
+    node --enable-source-maps --test --test-concurrency=1 --test-reporter=spec generated/tests/*.js
+}
