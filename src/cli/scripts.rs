@@ -27,13 +27,13 @@ impl Script {
     pub fn all(lines: &[String], files: &[PathBuf]) -> Vec<Script> {
         match (lines, files) {
             ([], []) => vec![Script::File("-".into())],
-            ([], files) => files.iter().map(Script::named).collect(),
+            ([], files) => files.iter().map(|file| Script::named(file)).collect(),
             (lines, _) => vec![Script::Text(lines.join("\n"))],
         }
     }
 
-    fn named(argument: &PathBuf) -> Script {
-        link::as_link(argument).map_or_else(|| Script::File(argument.clone()), |link| Script::Link(link.to_owned()))
+    fn named(argument: &Path) -> Script {
+        link::as_link(argument).map_or_else(|| Script::File(argument.to_owned()), |link| Script::Link(link.to_owned()))
     }
 
     /// Its name and its text.
