@@ -59,8 +59,9 @@ macro_rules! codes {
         $(pub const $constant: &$crate::diagnostic::Code = &$crate::diagnostic::Code {
             name: $name,
             kind: $crate::diagnostic::Kind::$kind,
-            about: $about,
-            example: $example,
+            // The playground has no help on codes, and is smaller without it.
+            about: if cfg!(target_family = "wasm") { "" } else { $about },
+            example: if cfg!(target_family = "wasm") { "" } else { $example },
         };)*
         pub const ALL: &[&$crate::diagnostic::Code] = &[$($constant),*];
     };

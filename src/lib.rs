@@ -39,6 +39,7 @@ mod render;
 mod report;
 mod resolve;
 mod session;
+mod sorting;
 mod source;
 mod syntax;
 mod value;

@@ -36,7 +36,8 @@ need_wasm_rust() {
 
 # Runs a Cargo command on the playground's engine.
 engine_cargo() {
-    PATH="$WASM_PATH" cargo "$1" --locked --lib --profile wasm --target "$TARGET" \
+    # The paths in panic messages would otherwise publish the name of your home folder.
+    RUSTFLAGS="--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=" PATH="$WASM_PATH" cargo "$1" --locked --lib --profile wasm --target "$TARGET" \
         --no-default-features --features playground "${@:2}"
 }
 

@@ -118,3 +118,8 @@ fn offer_readings(call: &Call, problem: Problem) -> Problem {
         _ => problem,
     }
 }
+
+#[test]
+fn the_parser_knows_the_same_steps() {
+    assert_eq!(STEPS.iter().map(|step| step.name).collect::<Vec<_>>(), crate::syntax::BUILT_IN_STEPS);
+}

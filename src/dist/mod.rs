@@ -16,11 +16,11 @@ mod tests;
 mod weight;
 mod words;
 
-pub use chain::{Chain, Stuck};
+pub use chain::Chain;
 pub use chance::Chance;
 pub use ints::Ints;
 pub use mixer::Mixer;
 pub use pool::Pool;
-pub use reduce::{reduced, reduced_rational};
+pub use reduce::reduced;
 pub use table::Table;
-pub use weight::{Fraction, Weight, common_factor, from_rational, gcd, lcm, lowest_terms, to_big_int, to_rational};
+pub use weight::{Fraction, Weight, common_factor, from_rational, gcd, lcm, lowest_terms, to_rational};

@@ -3,10 +3,9 @@
 use std::cell::RefCell;
 
 use dashu_int::Word;
-use num_rational::BigRational;
 
 use super::large::length;
-use super::{Weight, gcd, to_big_int};
+use super::{Weight, gcd};
 
 /// Primes below this are looked for.
 const SMALL: Word = 1000;
@@ -62,10 +61,4 @@ pub fn reduced(weight: &Weight, total: &Weight) -> (Weight, Weight) {
         })
     };
     (weight / &common, total / common)
-}
-
-/// `weight / total` as an answer.
-pub fn reduced_rational(weight: &Weight, total: &Weight) -> BigRational {
-    let (numerator, denominator) = reduced(weight, total);
-    BigRational::new_raw(to_big_int(&numerator), to_big_int(&denominator))
 }

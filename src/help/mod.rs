@@ -4,10 +4,10 @@ pub mod codes;
 pub mod commands;
 mod keywords;
 #[cfg(all(test, feature = "cli"))]
-mod manual;
+mod tests;
 mod topics;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 pub use topics::{Subject, Topic, topics};
 
@@ -17,6 +17,7 @@ use crate::library::LIBRARIES;
 use crate::render::paint::Paint;
 use crate::render::{self, Options, escape, wrap};
 use crate::session::Session;
+use crate::value;
 
 const INDENT: &str = "    ";
 const MAX_SUGGESTIONS: usize = 3;
@@ -58,18 +59,14 @@ pub fn page(asked: &str, options: &Options) -> Result<String, String> {
     if pages.is_empty() { Err(unknown(name, &all)) } else { Ok(pages.join("\n")) }
 }
 
-/// The names that are close to a mistyped one, the closest first.
+/// The names that look like a mistyped one, or else those that hold it.
 pub fn nearest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
-    let typed = typed.to_lowercase();
-    let allowed = typed.chars().count().div_ceil(4).min(3);
-    let distance = |name: &'a str| match strsim::osa_distance(&typed, &name.to_lowercase()) {
-        edits if edits <= allowed => Some((edits, name)),
-        _ => (typed.len() >= 3 && name.contains(&typed)).then_some((allowed + 1, name)),
-    };
-    let mut close: Vec<(usize, &str)> = names.into_iter().filter_map(distance).collect();
-    close.sort_unstable();
-    close.dedup();
-    close.into_iter().take(MAX_SUGGESTIONS).map(|(_, name)| name).collect()
+    let names = IndexSet::<&str>::from_iter(names);
+    let (close, part) = (value::nearest(typed, names.iter().copied()), typed.to_lowercase());
+    if !close.is_empty() || part.len() < 3 {
+        return close;
+    }
+    names.into_iter().filter(|name| name.contains(&part)).take(MAX_SUGGESTIONS).collect()
 }
 
 fn unknown(name: &str, all: &[Topic]) -> String {
@@ -157,34 +154,4 @@ fn two_columns(rows: &[(String, String)], options: &Options) -> String {
         false => wrap::hanging(&format!("  {left:widest$}  "), right, options.width) + "\n",
     };
     rows.iter().map(row).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::syntax::KEYWORDS;
-
-    #[test]
-    fn every_example_of_a_built_in_or_keyword_runs_cleanly_and_shows_something() {
-        for topic in topics().iter().filter(|topic| matches!(topic.subject, Subject::Builtin(_) | Subject::Keyword)) {
-            let report = Session::new().run("example", topic.example);
-            let codes: Vec<&str> = report.diagnostics.iter().map(|diagnostic| diagnostic.code).collect();
-            assert!(codes.is_empty() && !report.answers.is_empty(), "{}: {codes:?}", topic.name);
-        }
-    }
-
-    #[test]
-    fn every_reserved_word_and_index_has_a_page() {
-        for name in KEYWORDS.iter().chain(&INDEXES) {
-            assert_eq!(page(name, &Options::default()).err(), None);
-        }
-    }
-
-    #[test]
-    fn a_near_miss_names_the_topic() {
-        for (typed, meant) in [("rerol", "`reroll`"), ("twice", "`rolled-twice`"), ("comapre", "`compare`")] {
-            let message = page(typed, &Options::default()).unwrap_err();
-            assert!(message.contains(meant), "{message}");
-        }
-    }
 }

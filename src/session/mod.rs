@@ -16,6 +16,7 @@ use crate::report::{Diagnostic, Report};
 use crate::resolve::program::Program;
 pub use crate::resolve::{Files, codes};
 use crate::resolve::{Override, Resolved, Scope, Setting};
+use crate::sorting::Sort;
 use crate::source::{Piece, Source};
 use crate::{builtins, eval, resolve, syntax, value, warnings};
 
@@ -124,7 +125,7 @@ impl Session {
             first_statement: self.history.len(),
         };
         let mut resolved = resolve::resolve(&statements, &mut self.program, self.scope.clone(), setting);
-        resolved.problems.sort_by_key(|problem| problem.code.kind == Kind::Warning);
+        resolved.problems.order_by_key(|problem| problem.code.kind == Kind::Warning);
         match resolved.problems.first() {
             Some(first) if first.code.kind != Kind::Warning => Err(resolved.problems),
             _ => Ok(resolved),
@@ -149,7 +150,7 @@ impl Session {
         }
         let mut problems = resolved.problems;
         problems.extend(run.warnings);
-        problems.sort_by_key(|warning| warning.span);
+        problems.order_by_key(|warning| warning.span);
         problems.extend(run.error);
         Report { answers: run.answers, diagnostics: self.diagnostics(&problems) }
     }

@@ -10,6 +10,7 @@ use super::token::Kind;
 use crate::diagnostic::Problem;
 use crate::source::Span;
 
+/// The names in `builtins::steps`, which the parser cannot import. A test there keeps them in step.
 pub const BUILT_IN_STEPS: &[&str] =
     &["hit", "wound", "crit", "unsaved", "chance", "save", "armour", "armor", "ward", "invuln", "fnp"];
 

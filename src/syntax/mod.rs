@@ -23,6 +23,8 @@ mod token;
 #[cfg(feature = "cli")]
 pub use entities::read as read_entity;
 pub use highlight::{Style, highlight};
+#[cfg(test)]
+pub use misleading::BUILT_IN_STEPS;
 pub use token::KEYWORDS;
 
 use crate::diagnostic::Problem;

@@ -10,6 +10,7 @@ use rustc_hash::FxBuildHasher;
 use super::{Mixture, Number, Result, Value};
 use crate::budget::{Budget, MAX_NUMBER_BITS, Stop};
 use crate::dist::{Chain, Chance, Fraction, Ints, Table, Weight};
+use crate::sorting::Sort;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Form {
@@ -85,7 +86,7 @@ impl Roll {
         }
         budget.spend(100 * outcomes.len())?;
         let mut entries: Vec<_> = table.iter().map(|(outcome, weight)| (outcome.clone(), weight.clone())).collect();
-        entries.sort_unstable_by_key(|(outcome, _)| outcome.as_number());
+        entries.order_by_key(|(outcome, _)| outcome.as_number());
         Ok(Roll::new(Form::Listed(Table::new(entries)), None))
     }
 

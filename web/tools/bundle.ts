@@ -9,7 +9,7 @@ import { licences } from "./licences";
 
 const ENGINE = "generated/oddsmith_bg.wasm";
 /** The dictionary is what a browser must set aside. Code has no alignment for `pb` to use. */
-const PACKING = ["--lzma2=preset=9e,lc=3,pb=0,dict=2MiB", "--check=crc32"];
+const PACKING = ["--lzma2=preset=9e,lc=4,pb=0,dict=2MiB", "--check=crc32"];
 const SCRIPTS = "../scripts";
 
 function filesIn(folder: string, ending: string): string[] {

@@ -3,6 +3,8 @@
 use dashu_base::{Gcd, Sign};
 use dashu_int::IBig;
 
+use crate::sorting::Sort;
+
 /// Ascending powers with their coefficients, none of which is zero.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Signed(pub Vec<(i64, IBig)>);
@@ -11,7 +13,7 @@ impl Signed {
     /// Adds up terms that come in any order.
     pub fn new(terms: impl Iterator<Item = (i64, IBig)>) -> Signed {
         let mut terms: Vec<_> = terms.collect();
-        terms.sort_by_key(|term| term.0);
+        terms.order_by_key(|term| term.0);
         terms.dedup_by(|later, earlier| {
             let same = later.0 == earlier.0;
             if same {

@@ -3,7 +3,7 @@ use dashu_int::Word;
 use super::{added, any_weight, for_seeds, merged, odds};
 use crate::dist::large::{common_divisor, product};
 use crate::dist::words::{Tally, add_product, divide_exactly, subtract_product};
-use crate::dist::{Mixer, Weight, gcd, lowest_terms, reduced_rational, to_rational};
+use crate::dist::{Mixer, Weight, gcd, lowest_terms, reduced};
 
 #[test]
 fn products_in_place_match_ordinary_ones() {
@@ -53,8 +53,8 @@ fn stripping_small_primes_gives_lowest_terms() {
         };
         let total = smooth();
         for weight in [smooth(), smooth() * any_weight(rng, 4), Weight::ZERO, total.clone()] {
-            let expected = to_rational(&lowest_terms(&weight, &total));
-            assert_eq!(reduced_rational(&weight, &total).into_raw(), expected.into_raw());
+            let common = gcd(&weight, &total);
+            assert_eq!(reduced(&weight, &total), (&weight / &common, &total / &common));
         }
     });
 }

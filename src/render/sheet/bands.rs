@@ -9,6 +9,7 @@ use super::Notation;
 use crate::dist::{Fraction, Weight, from_rational};
 use crate::render::figures::Figure;
 use crate::report::{Outcome, Roll};
+use crate::sorting::Sort;
 
 pub const MAX_ROWS: usize = 40;
 /// A tail is negligible when it has less than one in this many, and so would print as `<0.01%`.
@@ -68,7 +69,7 @@ pub fn quantiles<'a, const N: usize>(
 fn of_numbers(rolls: &[&Roll], notation: Notation) -> Bands {
     let mut values: Vec<&Outcome> = rolls.iter().flat_map(|roll| roll.table.outcomes()).collect();
     if rolls.len() > 1 {
-        values.sort_by_key(|value| value.as_number());
+        values.order_by_key(|value| value.as_number());
         values.dedup();
     }
     let runs = if notation.options.all || values.len() <= MAX_ROWS {
@@ -185,7 +186,7 @@ pub fn likeliest(sizes: impl Iterator<Item = u64>, notation: Notation) -> Vec<bo
     let mut ranked: Vec<(Reverse<u64>, usize)> = sizes.map(Reverse).zip(0..).collect();
     let mut is_kept = vec![true; ranked.len()];
     if ranked.len() > MAX_ROWS && !notation.options.all {
-        ranked.select_nth_unstable(MAX_ROWS - 1);
+        ranked.order();
         ranked[MAX_ROWS - 1..].iter().for_each(|&(_, place)| is_kept[place] = false);
     }
     is_kept

@@ -4,6 +4,7 @@ use super::lineup::{as_roll, labelled, lineup};
 use super::{Block, Notation, fact, name_of, roll, stacked};
 use crate::render::figures::Figure;
 use crate::report::{Answer, Body, Contest};
+use crate::sorting::Sort;
 
 pub fn blocks(answer: &Answer, items: &[Answer], contest: Option<&Contest>, notation: Notation) -> Vec<Block> {
     let names: Vec<String> = items.iter().map(name_of).collect();
@@ -32,6 +33,6 @@ pub fn blocks(answer: &Answer, items: &[Answer], contest: Option<&Contest>, nota
             fact(&format!("{second} is higher"), chance((&contest.second_higher).into())),
         ]));
     }
-    blocks.sort_by_key(|block| matches!(block, Block::Note(_)));
+    blocks.order_by_key(|block| matches!(block, Block::Note(_)));
     blocks
 }

@@ -11,6 +11,7 @@ mod sweep;
 
 use indexmap::IndexSet;
 
+pub use lineup::mean;
 pub use notation::Notation;
 pub use single::inline;
 
@@ -131,7 +132,7 @@ fn name_of(item: &Answer) -> String {
 }
 
 /// The notes of an answer and of all its parts, each once.
-fn notes(answer: &Answer) -> IndexSet<String> {
+pub fn notes(answer: &Answer) -> IndexSet<String> {
     let mut all: IndexSet<String> = answer.notes.iter().cloned().collect();
     if let Body::Group(group) = &answer.body {
         all.extend(group.items.iter().flat_map(notes));

@@ -3,7 +3,7 @@
 use super::heading;
 use crate::render::figures::Figure;
 use crate::render::plot::panel::{Amount, Measure, extent};
-use crate::render::{Options, inline};
+use crate::render::{Options, inline, sheet};
 use crate::report::{Answer, Body, Layout, Outcome};
 
 pub const PLACES: usize = 2;
@@ -39,11 +39,7 @@ pub fn headline(answer: &Answer) -> &Answer {
 
 /// A number, a chance, or the mean of a roll.
 pub fn figure(answer: &Answer) -> Option<Figure> {
-    match &headline(answer).body {
-        Body::Number(number) | Body::Chance(number) => Some(number.into()),
-        Body::Roll(roll) => roll.moments.as_ref().map(|(mean, _)| mean.into()),
-        _ => None,
-    }
+    sheet::mean(headline(answer))
 }
 
 /// A figure for each answer and what they measure, if there are answers and each has one.

@@ -10,6 +10,7 @@ mod sweep;
 use indexmap::IndexSet;
 
 use super::panel::{Amount, Chart, MAX_ROWS, Measure, Panel, Rows};
+use crate::render::sheet;
 use crate::report::{Answer, Body, Explanation, Group, Layout};
 use amounts::{amount, is_chance, measured};
 
@@ -80,11 +81,7 @@ fn of_answer(title: &str, answer: &Answer) -> Vec<Panel> {
 /// The first few different notes in the answers and their items.
 fn notes<'a>(answers: impl IntoIterator<Item = &'a Answer>) -> Vec<String> {
     const MAX_NOTES: usize = 3;
-    let with_items = |answer: &Answer| match &answer.body {
-        Body::Group(group) => [answer.notes.clone(), notes(&group.items)].concat(),
-        _ => answer.notes.clone(),
-    };
-    IndexSet::<String>::from_iter(answers.into_iter().flat_map(with_items)).into_iter().take(MAX_NOTES).collect()
+    IndexSet::<String>::from_iter(answers.into_iter().flat_map(sheet::notes)).into_iter().take(MAX_NOTES).collect()
 }
 
 fn heading(answer: &Answer) -> &str {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 
-use super::{Subject, Topic, topics};
+use crate::help::{Subject, Topic, topics};
 
 const BUILT_INS: &str = "# Built-in functions
 
@@ -42,7 +42,7 @@ fn assert_current(file: &str, text: &str) {
         std::fs::write(&path, text).unwrap();
     }
     let written = std::fs::read_to_string(&path).unwrap_or_default().replace("\r\n", "\n");
-    assert!(written == text, "docs/{file} is stale: run `UPDATE_DOCS=1 cargo test --lib manual`");
+    assert!(written == text, "docs/{file} is stale: run `UPDATE_DOCS=1 cargo test --lib help`");
 }
 
 #[test]
