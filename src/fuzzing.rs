@@ -91,8 +91,8 @@ pub fn post(text: &str) {
 
 #[test]
 fn kept_inputs_pass_their_targets() {
-    let targets: [(&str, fn(&str)); 4] =
-        [("parser", parser), ("evaluator", evaluator), ("diagnostics", diagnostics), ("post", post)];
+    let targets =
+        [("parser", parser as fn(&str)), ("evaluator", evaluator), ("diagnostics", diagnostics), ("post", post)];
     let mut inputs = 0;
     for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fuzzed")).unwrap() {
         let path = entry.unwrap().path();

@@ -2,8 +2,11 @@
 
 use crate::script::using;
 
-/// For each library, the calls that it refuses: the kind of error, the call, and words from the message.
-const REFUSED: &[(&str, &[(&str, &str, &str)])] = &[
+/// The kind of error, the call, and words from the message.
+type Refusal = (&'static str, &'static str, &'static str);
+
+/// For each library, the calls that it refuses.
+const REFUSED: &[(&str, &[Refusal])] = &[
     (
         "w40k10",
         &[
