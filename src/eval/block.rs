@@ -15,6 +15,7 @@ struct States<'a> {
 }
 
 impl Evaluator<'_> {
+    #[inline(never)]
     pub(super) fn block(&mut self, block: &Block, frame: &mut Frame) -> Result<Value> {
         for (pattern, value) in &block.opening {
             self.define(pattern, value, frame)?;

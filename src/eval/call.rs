@@ -16,10 +16,12 @@ use crate::value::{
 };
 
 impl Evaluator<'_> {
+    #[inline(never)]
     pub(super) fn function(&self, closure: &Closure, frame: &Frame) -> Result<Value> {
         self.close(closure, Body::Written(closure.code), frame)
     }
 
+    #[inline(never)]
     pub(super) fn chart(&mut self, keys: &[Expr], closure: &Closure, frame: &mut Frame) -> Result<Value> {
         let values = self.eval_all(keys, frame)?;
         let selector = |(value, key): (&Value, &Expr)| {
@@ -36,6 +38,7 @@ impl Evaluator<'_> {
         Ok(Value::Function(Rc::new(Function { name: closure.name.clone(), body, captured })))
     }
 
+    #[inline(never)]
     pub(super) fn call_builtin(
         &mut self,
         builtin: &'static Builtin,
@@ -52,6 +55,7 @@ impl Evaluator<'_> {
         result
     }
 
+    #[inline(never)]
     pub(super) fn call_written(
         &mut self,
         callee: &Expr,

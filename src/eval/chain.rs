@@ -20,6 +20,7 @@ struct Folding<'a> {
 }
 
 impl Evaluator<'_> {
+    #[inline(never)]
     pub(super) fn chain(&mut self, stages: &[Expr], frame: &mut Frame) -> Result<Value> {
         let values = self.stage_values(stages, frame)?;
         self.join_stages(stages, &values)

@@ -6,6 +6,7 @@ use crate::syntax::ast::Comparison;
 use crate::value::{Result, Selector, Value, compare};
 
 impl Evaluator<'_> {
+    #[inline(never)]
     pub(super) fn test(&mut self, test: &Test, frame: &mut Frame) -> Result<Value> {
         let (left, right) = (self.eval(&test.left, frame)?, self.eval(&test.right, frame)?);
         self.decide(test, &left, &right)

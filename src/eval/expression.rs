@@ -68,6 +68,7 @@ impl Evaluator<'_> {
         problem.see_also(span, CALLED_FROM_HERE)
     }
 
+    /// Its arms are never inlined: this frame is on the stack once for every level, and a browser's stack is small.
     fn compound(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Value> {
         let budget = self.budget;
         budget.spend(30)?;
@@ -136,6 +137,7 @@ impl Evaluator<'_> {
         self.eval_as(expr, frame, Value::to_chance)
     }
 
+    #[inline(never)]
     fn remembered(&mut self, memory: usize, reads: &[Slot], inner: &Expr, frame: &mut Frame) -> Result<Value> {
         let key = |frame: &Frame| reads.iter().map(|&slot| frame[slot].clone()).collect::<Items>();
         if self.memories.has_results(memory)
@@ -151,6 +153,7 @@ impl Evaluator<'_> {
         Ok(result.0)
     }
 
+    #[inline(never)]
     fn range(&mut self, low: Option<&Expr>, high: Option<&Expr>, frame: &mut Frame) -> Result<Value> {
         let mut end = |end: Option<&Expr>| {
             end.map(|end| self.eval_as(end, frame, |value, budget| value.to_whole("a range's end", budget))).transpose()
@@ -158,6 +161,7 @@ impl Evaluator<'_> {
         Ok(Value::Range(Rc::new(Range { low: end(low)?, high: end(high)? })))
     }
 
+    #[inline(never)]
     fn ladder(&mut self, branches: &[(Expr, Expr)], otherwise: &Expr, frame: &mut Frame) -> Result<Value> {
         // The mixture so far, and the chance that no condition has held yet.
         let mut uncertain: Option<(Mixture, Chance)> = None;

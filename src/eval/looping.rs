@@ -18,6 +18,7 @@ fn number_of(state: &Value, states: &mut States) -> u32 {
 }
 
 impl Evaluator<'_> {
+    #[inline(never)]
     pub(super) fn run_loop(&mut self, repeated: &Loop, frame: &mut Frame) -> Result<Value> {
         let budget = self.budget;
         let start = self.eval_as(&repeated.start, frame, Value::to_roll)?;

@@ -28,6 +28,7 @@ impl Evaluator<'_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn arithmetic(&mut self, first: &Expr, rest: &[(Operator, Expr)], frame: &mut Frame) -> Result<Value> {
         let budget = self.budget;
         let mut left = self.eval(first, frame)?;
@@ -85,6 +86,7 @@ impl Evaluator<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     pub(super) fn power(
         &mut self,
         base: &Expr,
@@ -125,6 +127,7 @@ impl Evaluator<'_> {
         Ok(power.into())
     }
 
+    #[inline(never)]
     pub(super) fn logic(&mut self, logic: Logic, operands: &[Expr], frame: &mut Frame) -> Result<Value> {
         // `or` holds unless every operand fails, so both come down to a run of `and`.
         let is_or = logic == Logic::Or;

@@ -100,6 +100,7 @@ impl Evaluator<'_> {
         })
     }
 
+    #[inline(never)]
     pub(super) fn comprehension(&mut self, item: &Expr, clauses: &[Clause], frame: &mut Frame) -> Result<Value> {
         let mut items = Items::new();
         self.collect(item, clauses, &mut items, frame)?;
@@ -134,6 +135,7 @@ impl Evaluator<'_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn index(&mut self, whole: &Expr, index: &Expr, frame: &mut Frame) -> Result<Value> {
         let (whole, index) = (self.eval(whole, frame)?, self.eval(index, frame)?);
         if index.is_uncertain() && index.as_target().is_none() {

@@ -10,6 +10,7 @@ use crate::syntax::ast::Form;
 use crate::value::{Mixture, Note, Number, Result, Value, codes, percent};
 
 impl Evaluator<'_> {
+    #[inline(never)]
     pub(super) fn written(&mut self, written: &Written, span: Span, frame: &mut Frame) -> Result<Value> {
         let mut mixture = Mixture::new(self.budget);
         let mut left = Fraction::ONE;

@@ -28,11 +28,17 @@ pub fn csv(answers: &[Answer], options: &Options) -> String {
     }
     // Strict readers want the same number of fields in every record.
     let fields = records.iter().map(Vec::len).max().unwrap_or(0);
-    let mut writer = ::csv::Writer::from_writer(Vec::new());
-    for mut record in records {
+    let line = |mut record: Vec<String>| {
         record.resize(fields, String::new());
-        writer.write_record(record.iter().map(|cell| escape::csv(cell))).expect("records of one length go into memory");
-    }
-    let bytes = writer.into_inner().expect("writing to memory does not fail");
-    String::from_utf8(bytes).expect("every field was text")
+        let cells: Vec<String> = record.iter().map(|cell| quoted(escape::csv(cell), fields == 1)).collect();
+        cells.join(",") + "\n"
+    };
+    records.into_iter().map(line).collect()
+}
+
+/// As RFC 4180 has it. The `csv` crate would add 15 KB to the playground, so it only reads this back in the tests.
+fn quoted(cell: String, is_alone: bool) -> String {
+    // Readers skip an empty line.
+    let needs_quotes = cell.contains([',', '"', '\n', '\r']) || (is_alone && cell.is_empty());
+    if needs_quotes { format!("\"{}\"", cell.replace('"', "\"\"")) } else { cell }
 }

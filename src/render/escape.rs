@@ -75,11 +75,20 @@ fn could_be_tag(after_bracket: &str) -> bool {
 }
 
 /// A spreadsheet would run a cell that starts like a formula, so such a cell gets an apostrophe first.
-/// Quoting is left to the CSV writer.
+/// Quoting is left to the caller.
 pub fn csv(text: &str) -> String {
     let text = terminal(text);
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && !text.parse().is_ok_and(f64::is_finite);
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && !is_decimal(&text);
     if is_formula { format!("'{text}") } else { text }
+}
+
+/// Such as `-1.5` or `-1.5e-12`. Parsing it as a float would add 12 KB of tables to the playground.
+fn is_decimal(text: &str) -> bool {
+    let is_number = |part: &str| {
+        let digits = part.strip_prefix(['+', '-']).unwrap_or(part).replacen('.', "", 1);
+        !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    text.splitn(2, 'e').all(is_number)
 }
 
 #[cfg(test)]
@@ -105,6 +114,7 @@ mod tests {
         assert_eq!(markdown("1. *a* | <b>"), r"1\. \*a\* \| \<b\>");
         assert_eq!(html("<a b='&'>"), "&lt;a b=&#39;&amp;&#39;&gt;");
         assert_eq!([csv("=1+1"), csv(" @x"), csv("-7/2"), csv("-inf")], ["'=1+1", "' @x", "'-7/2", "'-inf"]);
+        assert_eq!([csv("-1.5e-12"), csv("-1e5-1"), csv("-e1"), csv("-")], ["-1.5e-12", "'-1e5-1", "'-e1", "'-"]);
         assert_eq!(backticks_around("a ```` b", 3), "`````");
     }
 }

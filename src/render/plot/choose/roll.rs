@@ -103,9 +103,15 @@ fn common_spacing(places: &[f64]) -> f64 {
     if spacing > finest * 10.0 { span / (span / spacing).round() } else { finest }
 }
 
-/// A float without the noise in its last digits.
+/// A positive float without the noise in its last digits.
 fn plain(number: f64) -> String {
-    format!("{number:.3e}").parse::<f64>().unwrap_or(number).to_string()
+    match number.log10().floor() as i32 {
+        power @ -6..9 => {
+            let decimal = format!("{number:.*}", (3 - power).max(1) as usize);
+            decimal.trim_end_matches('0').trim_end_matches('.').to_owned()
+        }
+        _ => format!("{number:.2e}"),
+    }
 }
 
 fn tails_caption(table: &Table<Outcome>, shown: Range<usize>) -> Option<String> {
