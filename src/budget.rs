@@ -17,7 +17,7 @@ pub const MAX_NESTING: usize = 200;
 /// Calls inside one another. WebAssembly cannot grow its stack, so it allows fewer.
 pub const MAX_CALL_DEPTH: usize = if cfg!(target_family = "wasm") { 250 } else { 10_000 };
 /// Expressions inside one another, counted through every call in progress.
-pub const MAX_EVALUATION_DEPTH: usize = 10 * MAX_CALL_DEPTH;
+pub const MAX_EVALUATION_DEPTH: usize = if cfg!(target_family = "wasm") { 1_200 } else { 100_000 };
 /// Files that `use` one another.
 pub const MAX_USE_DEPTH: usize = 50;
 pub const MAX_LOOP_STATES: usize = 2_000_000;
