@@ -171,7 +171,7 @@ def main() -> None:
     }
     if not arguments.parts:
         # `cargo bench` has built the program too.
-        sections["targets"] = targets_table(arguments.cap)
+        sections["targets"] = targets_table()
         sections["growth"] = growth_table(arguments.cap)
     print("\n".join(sections.values()))
     if arguments.write:

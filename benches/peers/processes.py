@@ -46,11 +46,12 @@ def table(heads: list[str], lines: list[list[str]]) -> str:
     return "".join(f"| {' | '.join(cells)} |\n" for cells in [heads, rule, *lines])
 
 
-def run_script(script: str, cap: int) -> Run:
+def run_script(script: str, cap: int | None = None) -> Run:
     """The best of a few runs. The program keeps to the cap itself, which spares it the cost of a shell."""
+    limit = ["--timeout", str(cap)] if cap else []
     runs: list[Run] = []
     while len(runs) < 20 and sum(run.milliseconds for run in runs) < 300:
-        runs.append(run_process([PROGRAM, "--timeout", str(cap), "-e", script]))
+        runs.append(run_process([PROGRAM, *limit, "-e", script]))
     return min(runs, key=lambda run: run.milliseconds)
 
 
@@ -71,7 +72,7 @@ def no_spill(rounds: int) -> str:
     return workload("no-spill-damage").replace("200 rounds", f"{rounds} rounds")
 
 
-def targets_table(cap: int) -> str:
+def targets_table() -> str:
     targets = [
         ("Start-up and `3d6`", "3d6", 3, math.inf),
         ("`10000d6` shown as a table", "10000d6", 2000, 500),
@@ -79,7 +80,7 @@ def targets_table(cap: int) -> str:
     ]
     lines = []
     for title, script, milliseconds, megabytes in targets:
-        run = run_script(script, cap)
+        run = run_script(script)
         met = run.status == 0 and run.milliseconds < milliseconds and run.megabytes < megabytes
         target = f"{figure(milliseconds)} ms" + (f", {megabytes} MB" if megabytes < math.inf else "")
         lines.append([title, *run.cells(), target + ("" if met else " **missed**")])

@@ -15,7 +15,27 @@ MOST_RUNS = 7
 ENOUGH_MILLISECONDS = 300
 
 
-def serve(work: Work, warm_up: Callable[[], object], summarise: Callable[[Any], Fraction] = Fraction) -> None:
+def timed(task: Callable[[], Any]) -> tuple[float, Any]:
+    # Under a CPU limit, the clock of the whole process moves only in ticks.
+    started = time.thread_time()
+    result = task()
+    return (time.thread_time() - started) * 1000, result
+
+
+def serve_warm(work: Work, summarise: Callable[[Any], Fraction]) -> None:
+    """For a peer that remembers no results: it repeats the work in one process, as Oddsmith does."""
+    task = work.get(sys.argv[1])
+    if task is None:
+        return
+    sys.set_int_max_str_digits(0)
+    times: list[float] = []
+    while len(times) < 2 or sum(times) < ENOUGH_MILLISECONDS:
+        milliseconds, result = timed(task)
+        times.append(milliseconds)
+    print(min(times), result if isinstance(result, Fraction) else summarise(result))
+
+
+def serve(work: Work, warm_up: Callable[[], object]) -> None:
     """Prints nothing for a workload that the peer does not have."""
     task = work.get(sys.argv[1])
     if task is None:
@@ -25,11 +45,8 @@ def serve(work: Work, warm_up: Callable[[], object], summarise: Callable[[Any], 
 
     def measure(parent: Connection) -> None:
         warm_up()
-        # Under a CPU limit, the clock of the whole process moves only in ticks.
-        started = time.thread_time()
-        result = task()
-        milliseconds = (time.thread_time() - started) * 1000
-        parent.send((milliseconds, result if isinstance(result, Fraction) else summarise(result)))
+        milliseconds, result = timed(task)
+        parent.send((milliseconds, Fraction(result)))
 
     times: list[float] = []
     while len(times) < MOST_RUNS and sum(times) < ENOUGH_MILLISECONDS:

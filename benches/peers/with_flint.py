@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from flint import fmpz_poly
 
-from timing import Work, serve
+from timing import Work, serve_warm
 
 
 def die(faces: int) -> fmpz_poly:
@@ -53,4 +53,4 @@ WORK: Work = {
 }
 
 if __name__ == "__main__":
-    serve(WORK, warm_up=lambda: at_least(die(7) ** 9, 9), summarise=middle_row)
+    serve_warm(WORK, summarise=middle_row)

@@ -15,6 +15,8 @@ use crate::source::{Source, Span};
 
 /// After this many, more diagnostics would only scroll the first ones away. JSON holds them all.
 const MAX_DIAGNOSTICS_SHOWN: usize = 25;
+/// A smaller report is written out too soon to need stopping, so it is spared the cost of a thread.
+const SMALL_REPORT_BYTES: usize = 64 << 10;
 
 /// A file to draw into.
 #[derive(Clone)]
@@ -66,12 +68,14 @@ pub fn show(mut report: Report, started: Instant, settings: &Settings) -> u8 {
     }
     report.diagnostics.extend(drop_unshowable(&mut report.answers, settings));
     let (picture, mut diagnostics) = (settings.picture.clone(), report.diagnostics.clone());
-    let drawn = stopping::abandonable(started, limits.timeout, move || {
+    let is_quick = picture.is_none() && memory::in_use() < SMALL_REPORT_BYTES;
+    let draw = move || {
         if let Some(picture) = picture.filter(|_| !report.has_errors()) {
             report.diagnostics.extend(picture.draw(&report.answers).err().map(|failure| *failure));
         }
         (render::report(&report, format, &options), report)
-    });
+    };
+    let drawn = if is_quick { Ok(draw()) } else { stopping::abandonable(started, limits.timeout, draw) };
     let text = match drawn {
         Ok((text, report)) => {
             diagnostics = report.diagnostics;
