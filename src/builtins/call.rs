@@ -52,8 +52,12 @@ impl Builtin {
             return (self.run)(&mut Call { builtin: self, values, sites, span, engine, budget });
         }
         let parameters = self.parameters().enumerate().map(|(index, name)| (name, index < self.required.len()));
+        let usage = || match self.example.lines().count() {
+            1 => format!("{}\nfor example: {}", self.signature(), self.example),
+            _ => self.signature(),
+        };
         let values = arrange(self.name, parameters, values, sites)
-            .map_err(|problem| if problem.advice.is_some() { problem } else { problem.advise(self.signature()) })?;
+            .map_err(|problem| if problem.advice.is_some() { problem } else { problem.advise(usage()) })?;
         (self.run)(&mut Call { builtin: self, values: &values, sites, span, engine, budget })
     }
 }

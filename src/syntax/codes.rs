@@ -42,6 +42,10 @@ codes! {
         "output 3d6 named \"Strength\"";
     ANYDICE_CALL = Syntax "anydice-call", "A function is called with round brackets after its name.",
         "[highest 3 of 4d6]";
+    RULEBOOK_WORDING = Syntax "rulebook-wording",
+        "A rulebook's words, such as `hit on 3+` or `drop lowest`, have a shorter form here.", "4d6 drop lowest";
+    NAMED_TARGET = Syntax "named-target", "`3+` needs a written number. For any other, write `target(n)`.",
+        "let skill = 3\n10 -> hit(skill+)";
     CURLY_LIST = Syntax "curly-list", "A list goes in square brackets. Curly ones make a block.", "d{1, 1, 2}";
     REMAINDER_SIGN = Syntax "remainder-sign", "`%` only ever means per cent. A remainder is `mod(a, b)`.", "d6 % 2";
     DECIMAL_COMMA = Syntax "decimal-comma-in-number",

@@ -69,6 +69,9 @@ fn cannot_add(a: &Value, sign: Sign, b: &Value) -> Problem {
         (Value::Symbol(_), _) | (_, Value::Symbol(_)) => {
             problem.advise("turn symbols into numbers with a chart, or count one with `==`")
         }
+        (_, Value::Function(_)) if matches!(sign, Sign::Plus) => {
+            problem.advise("a step goes before its target, as in `save 5+`, and a function takes brackets")
+        }
         (Value::Group(_), Value::Group(_)) => {
             problem.advise("tuples need the same length, and records the same fields in the same order")
         }

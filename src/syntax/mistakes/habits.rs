@@ -5,7 +5,6 @@ use crate::diagnostic::Problem;
 use crate::syntax::codes::{
     ANYDICE_CALL, CURLY_LIST, FOREIGN_OPERATOR, FOREIGN_STATEMENT, REMAINDER_SIGN, WRONG_BRACKET,
 };
-use crate::syntax::misleading::BUILT_IN_STEPS;
 use crate::syntax::script::Script;
 use crate::syntax::token::Kind;
 
@@ -157,21 +156,6 @@ pub fn capital_keyword(site: &Site) -> Option<Problem> {
     let changes = words.iter().filter_map(|&index| lowered(index)).collect();
     let message = "the words of the language are written in small letters";
     site.is_second_value().then(|| site.amended(FOREIGN_STATEMENT, (first, words[words.len() - 1]), message, changes))
-}
-
-/// `hit on 3+`
-pub fn on_after_step(site: &Site) -> Option<Problem> {
-    let is_on =
-        site.token().is_word("on") && BUILT_IN_STEPS.contains(&site.previous().text) && site.after() == Kind::Target;
-    let word = site.script.gap_before(site.at).to(site.token().span);
-    is_on.then(|| {
-        site.amended(
-            FOREIGN_OPERATOR,
-            (site.at - 1, site.at + 1),
-            "a step's target follows it directly",
-            vec![(word, "")],
-        )
-    })
 }
 
 pub fn word_for_operator(site: &Site) -> Option<Problem> {

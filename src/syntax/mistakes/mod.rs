@@ -4,6 +4,7 @@ mod entries;
 mod general;
 mod habits;
 mod notation;
+mod rulebook;
 mod statements;
 
 use super::codes::{BROKEN_LINE, RESERVED_WORD};
@@ -47,8 +48,14 @@ const GUESSES: &[Guess] = &[
     habits::capital_keyword,
     statements::broken_line,
     notation::decimal_comma,
+    rulebook::times_before_step,
     notation::x_for_times,
-    habits::on_after_step,
+    rulebook::on_after_step,
+    rulebook::named_target,
+    rulebook::word_after_count,
+    rulebook::kept_in_words,
+    rulebook::of_after_function,
+    rulebook::versus,
     habits::word_for_operator,
     notation::remainder,
     entries::misplaced_dots,

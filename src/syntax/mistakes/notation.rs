@@ -12,7 +12,7 @@ use crate::syntax::script::Script;
 use crate::syntax::token::Kind;
 
 /// Names that, straight before dice, are far more likely a function than a number of dice.
-const LIKELY_FUNCTIONS: &[&str] = &[
+pub const LIKELY_FUNCTIONS: &[&str] = &[
     "P",
     "mean",
     "median",
