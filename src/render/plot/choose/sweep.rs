@@ -37,7 +37,9 @@ pub fn panels(title: &str, items: &[Answer], axes: &[Axis], series: usize) -> Ve
 /// Such as `Axe vs Sword, by armour`, if the script gave the items titles.
 pub fn title(items: &[Answer], axes: &[Axis], series: usize) -> Option<String> {
     let made_up = format!("{} = {{{0}}}", axes.first()?.name);
-    let given = |items: &Vec<&Answer>| common_title(items, axes).filter(|title| *title != made_up);
+    // A lone title such as `S{s}` only labels the points.
+    let is_name = |title: &String| *title != made_up && (series > 1 || !title.contains('{'));
+    let given = |items: &Vec<&Answer>| common_title(items, axes).filter(is_name);
     let titles: Vec<String> = each_series(items, series).iter().map(given).collect::<Option<_>>()?;
     let names: Vec<&str> = axes.iter().map(|axis| axis.name.as_str()).collect();
     Some(format!("{}, by {}", titles.join(" vs "), names.join(" and ")))

@@ -61,8 +61,11 @@ impl Canvas {
         }
     }
 
-    /// One line that reads upwards, centred on the point.
+    /// One line that reads upwards, centred on the point. A lone letter stays level: a turned `n` looks like a `c`.
     pub fn upright_text(&mut self, (x, y): Point, style: Style, words: &str) {
+        if words.chars().count() == 1 {
+            return self.text((x, y), Anchor::Middle, style, words);
+        }
         let place = format!(r#"transform="translate({:.1} {y:.1}) rotate(-90)""#, x + style.size * 0.35);
         self.placed_text(&place, Anchor::Middle, style, words);
     }
