@@ -23,7 +23,7 @@ from processes import HERE, ROOT, figure, growth_table, run_process, table, targ
 
 INSTALLED = HERE / "installed"
 PYTHON = INSTALLED / "python" / "bin" / "python"
-EURYDICE = INSTALLED / "eurydice" / "release" / "time-eurydice"
+EURYDICE = INSTALLED / "eurydice" / "release" / "examples" / "time-eurydice"
 PAGE = ROOT / "docs" / "performance.md"
 PEERS = ["icepool", "dyce", "eurydice"]
 LIBRARY_TARGETS = {"library-use": 5, "library-40-attacks": 20, "library-200-attacks": 500}
@@ -65,7 +65,8 @@ def install(python: str) -> None:
         make_python(python)
     call(PYTHON, "-m", "pip", "install", "-qr", HERE / "requirements.txt")
     manifest = HERE / "eurydice" / "Cargo.toml"
-    call("cargo", "build", "--release", "--manifest-path", manifest, "--target-dir", INSTALLED / "eurydice")
+    target = INSTALLED / "eurydice"
+    call("cargo", "build", "--release", "--examples", "--manifest-path", manifest, "--target-dir", target)
 
 
 def time_oddsmith(parts: list[str]) -> dict[str, Row]:

@@ -9,7 +9,7 @@ use eurydice_engine::Engine;
 fn main() -> Result<(), Box<dyn Error>> {
     let mut script = std::fs::read_to_string(std::env::args().nth(1).ok_or("name a script")?)?;
     if script.contains(" times ") {
-        script.insert_str(0, include_str!("../times.txt"));
+        script.insert_str(0, include_str!("times.txt"));
     }
     let (began, mut best, mut chance) = (ThreadTime::now(), Duration::MAX, 0.0);
     while began.elapsed() < Duration::from_millis(300) {
