@@ -47,10 +47,10 @@ def table(heads: list[str], lines: list[list[str]]) -> str:
 
 
 def run_script(script: str, cap: int | None = None) -> Run:
-    """The best of a few runs. The program keeps to the cap itself, which spares it the cost of a shell."""
+    """The best of the runs that fit in 300 ms. The program keeps to the cap itself, which spares it the cost of a shell."""
     limit = ["--timeout", str(cap)] if cap else []
     runs: list[Run] = []
-    while len(runs) < 20 and sum(run.milliseconds for run in runs) < 300:
+    while sum(run.milliseconds for run in runs) < 300:
         runs.append(run_process([PROGRAM, *limit, "-e", script]))
     return min(runs, key=lambda run: run.milliseconds)
 
