@@ -46,13 +46,16 @@ def table(heads: list[str], lines: list[list[str]]) -> str:
     return "".join(f"| {' | '.join(cells)} |\n" for cells in [heads, rule, *lines])
 
 
-def run_script(script: str, cap: int | None = None) -> Run:
-    """The best of the runs that fit in 300 ms. The program keeps to the cap itself, which spares it the cost of a shell."""
-    limit = ["--timeout", str(cap)] if cap else []
+def best_run(command: Sequence[str | Path]) -> Run:
     runs: list[Run] = []
     while sum(run.milliseconds for run in runs) < 300:
-        runs.append(run_process([PROGRAM, *limit, "-e", script]))
+        runs.append(run_process(command))
     return min(runs, key=lambda run: run.milliseconds)
+
+
+def run_script(script: str, cap: int | None = None) -> Run:
+    """The program keeps to the cap itself, which spares it the cost of a shell."""
+    return best_run([PROGRAM, *(["--timeout", str(cap)] if cap else []), "-e", script])
 
 
 def workload(name: str) -> str:
@@ -78,7 +81,7 @@ def targets_table() -> str:
         ("`10000d6` shown as a table", "10000d6", 2000, 500),
         ("RISK, 300 against 300", risk(300), 2000, math.inf),
     ]
-    lines = []
+    lines = [["For scale: `true`, which does nothing", *best_run(["true"]).cells(), ""]]
     for title, script, milliseconds, megabytes in targets:
         run = run_script(script)
         met = run.status == 0 and run.milliseconds < milliseconds and run.megabytes < megabytes
