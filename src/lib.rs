@@ -18,6 +18,8 @@
 //! The default feature `cli` adds only the command line. Use `default-features = false` for the library alone.
 
 #![warn(missing_docs)]
+// Much is there only for the command line, so it is the default build that finds what is unused.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod budget;
 mod builtins;
