@@ -11,6 +11,9 @@ pub trait Sort<T> {
         self.order_by(|a, b| key(a).cmp(&key(b)));
     }
 
+    /// Works each key out only once.
+    fn order_by_cached_key<K: Ord>(&mut self, key: impl Fn(&T) -> K);
+
     fn order(&mut self)
     where
         T: Ord,
@@ -23,10 +26,19 @@ impl<T> Sort<T> for [T] {
     fn order_by(&mut self, compare: impl Fn(&T, &T) -> Ordering) {
         if cfg!(target_family = "wasm") { order_through_places(self, compare) } else { self.sort_by(compare) }
     }
+
+    fn order_by_cached_key<K: Ord>(&mut self, key: impl Fn(&T) -> K) {
+        let keys: Vec<K> = self.iter().map(key).collect();
+        swap_all(self, swaps(keys.len(), &|a, b| keys[a].cmp(&keys[b])));
+    }
 }
 
 fn order_through_places<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
-    for (place, other) in swaps(items.len(), &|a, b| compare(&items[a], &items[b])).into_iter().enumerate() {
+    swap_all(items, swaps(items.len(), &|a, b| compare(&items[a], &items[b])));
+}
+
+fn swap_all<T>(items: &mut [T], swaps: Vec<usize>) {
+    for (place, other) in swaps.into_iter().enumerate() {
         items.swap(place, other);
     }
 }
@@ -50,9 +62,11 @@ fn the_shared_sort_agrees_with_the_standard_one() {
     let mut random = fastrand::Rng::with_seed(1);
     for length in 0..100 {
         let mut items: Vec<(u8, usize)> = (0..length).map(|place| (random.u8(..10), place)).collect();
-        let mut expected = items.clone();
+        let (mut expected, mut by_key) = (items.clone(), items.clone());
         expected.sort_by_key(|item| item.0);
         order_through_places(&mut items, |a, b| a.0.cmp(&b.0));
         assert_eq!(items, expected);
+        by_key.order_by_cached_key(|item| item.0);
+        assert_eq!(by_key, expected);
     }
 }

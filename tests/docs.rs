@@ -6,12 +6,14 @@
 //! `output` fences. Every relative link must lead to a file, and to a heading if it names one.
 #![cfg(feature = "cli")]
 
+#[allow(dead_code)]
+mod process;
+
 use std::fs;
-use std::io::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
+use process::Run;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 struct Fence {
@@ -71,19 +73,11 @@ fn fences(page: &str) -> Vec<Fence> {
 
 /// What the script prints on standard output and on standard error.
 fn run(script: &str) -> (String, String) {
-    let mut child = Command::new(env!("CARGO_BIN_EXE_oddsmith"))
-        .args(["--color", "never", "--seed", "1"])
-        .env("COLUMNS", "80")
-        .current_dir(root())
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    child.stdin.take().unwrap().write_all(script.as_bytes()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert!(matches!(output.status.code(), Some(0 | 1)), "{script}\nended with {output:?}");
-    (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+    let mut command = process::oddsmith();
+    command.args(["--color", "never", "--seed", "1"]).env("COLUMNS", "80").current_dir(root());
+    let Run { status, out, error } = process::run(&mut command, script.as_bytes());
+    assert!(matches!(status, Some(0 | 1)), "{script}\nended with {status:?}\n{out}{error}");
+    (out, error)
 }
 
 /// Editors strip spaces from the ends of lines, so they do not count.

@@ -84,8 +84,8 @@ fn after_scheme(address: &str) -> Option<&str> {
 /// The argument as text, if it is a link and names no file.
 pub fn as_link(argument: &Path) -> Option<&str> {
     let text = argument.to_str()?.trim();
-    let has_fragment = link::script_in(text) != Err(LinkError::NoScript);
-    (after_scheme(text).is_some() || (has_fragment && !argument.exists())).then_some(text)
+    let has_fragment = || link::script_in(text) != Err(LinkError::NoScript);
+    (after_scheme(text).is_some() || (has_fragment() && !argument.exists())).then_some(text)
 }
 
 /// Whether the command runs a link, which is a stranger's text.

@@ -49,7 +49,8 @@ impl UsedFiles {
 
 impl Files for UsedFiles {
     fn read(&self, path: &str, from: &str) -> Result<Source, String> {
-        let user = self.seen().into_iter().map(|seen| seen.path).find(|known| known.to_string_lossy() == from);
+        let user =
+            self.0.borrow().values().map(|seen| &seen.path).find(|known| known.to_string_lossy() == from).cloned();
         let path = match user.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).join(path) {
             // Here it is a file's name, not standard input.
             path if path == Path::new("-") => Path::new(".").join(path),

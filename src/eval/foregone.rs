@@ -5,7 +5,7 @@ use crate::builtins::Engine;
 use crate::diagnostic::Problem;
 use crate::resolve::program::{Expr, Node, Test};
 use crate::source::Span;
-use crate::syntax::ast::{Comparison, Dice, Operator, Sides};
+use crate::syntax::ast::{Comparison, Dice, Sides};
 use crate::value::{GroupKind, Number, Result, Roll, Value};
 use crate::warnings;
 
@@ -53,11 +53,7 @@ impl Evaluator<'_> {
             return warning.advise(format!("{text} is only {constant}")).offer("", span, number.trim_end());
         }
         match (test.comparison, written.bare(), dice.sides) {
-            (Comparison::In, Node::Arithmetic(low, rest), _)
-                if matches!(rest.as_slice(), [(Operator::Subtract, _)]) =>
-            {
-                warning.offer("for a range", span, format!("{}..{}", self.text(low.span), self.text(rest[0].1.span)))
-            }
+            (Comparison::In, Node::Arithmetic(..), _) => self.offer_range(warning, written),
             (Comparison::In, Node::Group(GroupKind::Tuple, items), _) => {
                 let items: Vec<&str> = items.iter().map(|item| self.text(item.span)).collect();
                 warning.offer("for any of them", span, format!("[{}]", items.join(", ")))

@@ -19,6 +19,13 @@ impl Evaluator<'_> {
         if opens && closes { chain } else { format!("({chain})") }
     }
 
+    /// Offers `1..3` for `1-3`. Any other expression leaves the problem as it is.
+    pub(super) fn offer_range(&self, problem: Problem, written: &Expr) -> Problem {
+        let Node::Arithmetic(low, rest) = written.bare() else { return problem };
+        let [(Operator::Subtract, high)] = rest.as_slice() else { return problem };
+        problem.offer("for a range", written.span, format!("{}..{}", self.text(low.span), self.text(high.span)))
+    }
+
     #[cold]
     pub(super) fn bare_save(&self, span: Span) -> Problem {
         let text = self.text(span);

@@ -4,8 +4,8 @@ use super::{Evaluator, Frame};
 use crate::budget::with_stack;
 use crate::builtins::Engine;
 use crate::diagnostic::Problem;
-use crate::resolve::program::{Clause, Each, Expr, Node, Pattern, Target};
-use crate::syntax::ast::{Operator, Word};
+use crate::resolve::program::{Clause, Each, Expr, Pattern, Target};
+use crate::syntax::ast::Word;
 use crate::value::{GroupKind, Items, Result, Value, codes, nearest, plural};
 
 impl Evaluator<'_> {
@@ -87,15 +87,8 @@ impl Evaluator<'_> {
                 Some(inner) if items.as_group(&GroupKind::Tuple).is_some() => {
                     problem.offer("for a list", span, format!("[{inner}]"))
                 }
-                _ => match each.items.bare() {
-                    Node::Arithmetic(low, rest)
-                        if let [(Operator::Subtract, high)] = rest.as_slice()
-                            && items.as_number().is_some() =>
-                    {
-                        problem.offer("for a range", span, format!("{}..{}", self.text(low.span), self.text(high.span)))
-                    }
-                    _ => problem,
-                },
+                _ if items.as_number().is_some() => self.offer_range(problem, &each.items),
+                _ => problem,
             }
         })
     }

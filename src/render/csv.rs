@@ -36,7 +36,8 @@ pub fn csv(answers: &[Answer], options: &Options) -> String {
     records.into_iter().map(line).collect()
 }
 
-/// As RFC 4180 has it. The `csv` crate would add 15 KB to the playground, so it only reads this back in the tests.
+/// As RFC 4180 has it. The `csv` crate would bring the tables for parsing floats into the playground,
+/// so it only reads this back in the tests.
 fn quoted(cell: String, is_alone: bool) -> String {
     // Readers skip an empty line.
     let needs_quotes = cell.contains([',', '"', '\n', '\r']) || (is_alone && cell.is_empty());

@@ -82,7 +82,7 @@ pub fn csv(text: &str) -> String {
     if is_formula { format!("'{text}") } else { text }
 }
 
-/// Such as `-1.5` or `-1.5e-12`. Parsing it as a float would add 12 KB of tables to the playground.
+/// Such as `-1.5` or `-1.5e-12`. Parsing it as a float would add large tables to the playground.
 fn is_decimal(text: &str) -> bool {
     let is_number = |part: &str| {
         let digits = part.strip_prefix(['+', '-']).unwrap_or(part).replacen('.', "", 1);

@@ -175,7 +175,7 @@ impl<'a> JsonDiagnostic<'a> {
     fn new(diagnostic: &'a Diagnostic) -> JsonDiagnostic<'a> {
         let place = &diagnostic.place;
         JsonDiagnostic {
-            severity: if diagnostic.is_error() { "error" } else { "warning" },
+            severity: diagnostic.severity(),
             kind: diagnostic.kind.name(),
             code: diagnostic.code,
             message: &diagnostic.message,

@@ -106,6 +106,10 @@ impl Diagnostic {
     pub fn is_error(&self) -> bool {
         self.kind != Kind::Warning
     }
+
+    pub(crate) fn severity(&self) -> &'static str {
+        if self.is_error() { "error" } else { "warning" }
+    }
 }
 
 /// The user's own line with the place replaced.

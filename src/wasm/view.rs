@@ -95,7 +95,7 @@ impl<'a> Problem<'a> {
         let correction =
             |fix: &'a Fix| Correction { at: offsets.stretch(fix.range.clone()), replacement: &fix.replacement };
         Problem {
-            severity: if diagnostic.is_error() { "error" } else { "warning" },
+            severity: diagnostic.severity(),
             code,
             message,
             hint: if is_about_options { Some(LIMIT_HINT) } else { hint.as_deref() },

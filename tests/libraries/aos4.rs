@@ -1,6 +1,6 @@
 use fastrand::Rng;
 
-use crate::battle::{self, ALLOCATION, ATTACK, DAMAGES, Tally, check, spelled, times, unless_saved};
+use crate::battle::{self, ATTACK, DAMAGES, Tally, check, spelled, times, unless_saved};
 use crate::odds::{Amount, Odds, certain, die};
 use crate::script::{pick, seeded};
 
@@ -89,11 +89,5 @@ fn attacks_agree_with_brute_force() {
 
 #[test]
 fn allocation_agrees_with_brute_force() {
-    seeded("aos4", 30, |session, rng| {
-        let (unsaved, damage, (unit, text)) = (battle::unsaved(rng), pick(rng, DAMAGES), unit(rng));
-        let script = format!("allocate({unsaved}, {damage}, {text})");
-        check(session, &script, ALLOCATION, (unit.health, unit.models), |tally| {
-            times(&certain(tally), unsaved, |odds| odds.then(|tally| inflict(tally, damage, &unit)))
-        });
-    });
+    battle::check_allocation("aos4", 30, unit, |unit| (unit.health, unit.models), inflict);
 }

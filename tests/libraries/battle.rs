@@ -4,10 +4,10 @@ use fastrand::Rng;
 use oddsmith::{Body, Session};
 
 use crate::odds::{Amount, Odds, certain, die, fixed, rolled};
-use crate::script::{answer, chances, pick};
+use crate::script::{answer, chances, pick, seeded};
 
 pub const ATTACK: &[&str] = &["hits", "wounds", "unsaved", "dealt", "damage", "wasted", "slain"];
-pub const ALLOCATION: &[&str] = &["dealt", "damage", "wasted", "slain"];
+const ALLOCATION: &[&str] = &["dealt", "damage", "wasted", "slain"];
 
 pub const REROLLS: &[&str] = &["none", "ones", "fails", "noncrits"];
 pub const DAMAGES: &[Amount] = &[
@@ -69,6 +69,22 @@ pub fn check(
     }
 }
 
+/// Checks a library's `allocate` on random units. `size` gives a unit's wounds and models.
+pub fn check_allocation<U>(
+    library: &str,
+    seeds: u64,
+    unit: fn(&mut Rng) -> (U, String),
+    size: fn(&U) -> (i64, i64),
+    inflict: fn(Tally, Amount, &U) -> Odds<Tally>,
+) {
+    seeded(library, seeds, |session, rng| {
+        let (unsaved, damage, (unit, text)) = (unsaved(rng), pick(rng, DAMAGES), unit(rng));
+        check(session, &format!("allocate({unsaved}, {damage}, {text})"), ALLOCATION, size(&unit), |tally| {
+            times(&certain(tally), unsaved, |odds| odds.then(|tally| inflict(tally, damage, &unit)))
+        });
+    });
+}
+
 /// Does `step` a rolled number of times.
 pub fn times(before: &Odds<Tally>, amount: Amount, step: impl Fn(&Odds<Tally>) -> Odds<Tally>) -> Odds<Tally> {
     amount.roll().then(|times| (0..times).fold(before.clone(), |odds, _| step(&odds)))
@@ -102,7 +118,7 @@ pub fn count(rng: &mut Rng) -> Amount {
     pick(rng, &[fixed(1), fixed(1), fixed(1), fixed(1), fixed(1), fixed(2), fixed(2), fixed(0), rolled(1, 2, 0)])
 }
 
-pub fn unsaved(rng: &mut Rng) -> Amount {
+fn unsaved(rng: &mut Rng) -> Amount {
     pick(rng, &[fixed(0), fixed(1), fixed(4), fixed(7), rolled(1, 6, -1), rolled(2, 4, 0)])
 }
 

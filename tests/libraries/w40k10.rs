@@ -1,6 +1,6 @@
 use fastrand::Rng;
 
-use crate::battle::{self, ALLOCATION, ATTACK, DAMAGES, REROLLS, Tally, check, rerolled, spelled, times, unless_saved};
+use crate::battle::{self, ATTACK, DAMAGES, REROLLS, Tally, check, rerolled, spelled, times, unless_saved};
 use crate::odds::{Amount, Odds, certain, fixed, rolled};
 use crate::script::{pick, seeded};
 
@@ -196,11 +196,11 @@ fn attacks_agree_with_brute_force() {
 
 #[test]
 fn allocation_agrees_with_brute_force() {
-    seeded("w40k10", 40, |session, rng| {
-        let (unsaved, damage, (unit, text)) = (battle::unsaved(rng), pick(rng, DAMAGES), unit(rng));
-        let script = format!("allocate({unsaved}, {damage}, {text})");
-        check(session, &script, ALLOCATION, (unit.wounds, unit.models), |tally| {
-            times(&certain(tally), unsaved, |odds| odds.then(|tally| inflict(tally, damage, fixed(0), &unit)))
-        });
-    });
+    battle::check_allocation(
+        "w40k10",
+        40,
+        unit,
+        |unit| (unit.wounds, unit.models),
+        |tally, damage, unit| inflict(tally, damage, fixed(0), unit),
+    );
 }

@@ -1,7 +1,7 @@
 use fastrand::Rng;
 
 use crate::battle::{
-    self, ALLOCATION, ATTACK, DAMAGES, REROLLS, Tally, check, is_rerolled, rerolled, spelled, times, unless_saved,
+    self, ATTACK, DAMAGES, REROLLS, Tally, check, is_rerolled, rerolled, spelled, times, unless_saved,
 };
 use crate::odds::{Amount, Odds, certain, die, fixed};
 use crate::script::{answer, chances, pick, seeded, using};
@@ -135,13 +135,7 @@ fn attacks_agree_with_brute_force() {
 
 #[test]
 fn allocation_agrees_with_brute_force() {
-    seeded("whfb8", 30, |session, rng| {
-        let (unsaved, damage, (unit, text)) = (battle::unsaved(rng), pick(rng, DAMAGES), unit(rng));
-        let script = format!("allocate({unsaved}, {damage}, {text})");
-        check(session, &script, ALLOCATION, (unit.wounds, unit.models), |tally| {
-            times(&certain(tally), unsaved, |odds| odds.then(|tally| inflict(tally, damage, &unit)))
-        });
-    });
+    battle::check_allocation("whfb8", 30, unit, |unit| (unit.wounds, unit.models), inflict);
 }
 
 #[test]

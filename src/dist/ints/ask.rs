@@ -129,7 +129,7 @@ fn halves(groups: &[Group], budget: &Budget) -> Result<[Poly; 2], Stop> {
         let half = expand(&parts[0], budget)?;
         return Ok([half.clone(), half]);
     }
-    parts.order_by_key(|part| std::cmp::Reverse(size_of_all(part).terms as u64));
+    parts.order_by_cached_key(|part| std::cmp::Reverse(size_of_all(part).terms as u64));
     let mut sides: [Vec<Factor>; 2] = Default::default();
     for part in parts {
         let shorter = usize::from(size_of_all(&sides[1]).terms < size_of_all(&sides[0]).terms);

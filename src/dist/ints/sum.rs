@@ -75,7 +75,7 @@ pub fn gather(mut factors: Vec<Factor>, budget: &Budget) -> Result<Vec<Factor>, 
     if factors.len() <= MOST_FACTORS {
         return Ok(factors);
     }
-    factors.order_by_key(|factor| std::cmp::Reverse(factor.size().terms as u64));
+    factors.order_by_cached_key(|factor| std::cmp::Reverse(factor.size().terms as u64));
     let shortest = factors.split_off(factors.len() - 2);
     factors.push(Factor::of(&expand(&shortest, budget)?));
     gather(factors, budget)

@@ -186,7 +186,7 @@ pub fn likeliest(sizes: impl Iterator<Item = u64>, notation: Notation) -> Vec<bo
     let mut ranked: Vec<(Reverse<u64>, usize)> = sizes.map(Reverse).zip(0..).collect();
     let mut is_kept = vec![true; ranked.len()];
     if ranked.len() > MAX_ROWS && !notation.options.all {
-        ranked.order();
+        ranked.select_nth_unstable(MAX_ROWS - 1);
         ranked[MAX_ROWS - 1..].iter().for_each(|&(_, place)| is_kept[place] = false);
     }
     is_kept
