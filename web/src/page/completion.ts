@@ -13,14 +13,14 @@ import type { Topic } from "../engine/protocol";
 import { topicElement, topicsInReach } from "./help";
 import { isInProse } from "./highlighting";
 
-const WORD = /[\p{L}\p{N}_]*/u;
+const LAST_WORD = /[\p{L}\p{N}_]*$/u;
 const DEFINITION = /\b(?:let|fn|chart|roll)\s+([\p{L}_][\p{L}\p{N}_]*)/gu;
 /** One letter is too often the start of dice, or a name of its own. */
 const FEWEST_LETTERS = 2;
 
 export function completion(topics: Topic[]): Extension {
   const complete = (context: CompletionContext): CompletionResult | null => {
-    const word = context.matchBefore(new RegExp(`${WORD.source}$`, "u"));
+    const word = context.matchBefore(LAST_WORD);
     if (!word || isInProse(context.state, context.pos)) return null;
     if (word.text.length < FEWEST_LETTERS && !context.explicit) return null;
     const script = context.state.doc.toString();
