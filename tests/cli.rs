@@ -210,24 +210,24 @@ fn plot_writes_a_picture_or_says_why_not() {
     }
 }
 
+/// The lines end after a minute of silence, so that a failing test does not hang.
+fn lines_of(stream: impl Read + Send + 'static) -> impl Iterator<Item = String> {
+    let (sender, lines) = std::sync::mpsc::channel();
+    std::thread::spawn(move || BufReader::new(stream).lines().try_for_each(|line| sender.send(line.unwrap())));
+    std::iter::from_fn(move || lines.recv_timeout(Duration::from_secs(60)).ok())
+}
+
 #[test]
 fn watch_follows_a_used_file_through_an_error() {
     let folder = folder_with(&[("main.dice", b"use \"army.dice\"\nshots"), ("army.dice", b"let shots = 1")]);
     let mut child = oddsmith().current_dir(&folder).args(["--watch", "main.dice"]).spawn().unwrap();
-    let (sender, lines) = std::sync::mpsc::channel();
-    let streams: [Box<dyn Read + Send>; 2] =
-        [Box::new(child.stdout.take().unwrap()), Box::new(child.stderr.take().unwrap())];
-    for stream in streams {
-        let sender = sender.clone();
-        std::thread::spawn(move || BufReader::new(stream).lines().try_for_each(|line| sender.send(line.unwrap())));
-    }
-    // Only a failing test waits this long.
-    let prints = |text: &str| {
-        std::iter::from_fn(|| lines.recv_timeout(Duration::from_secs(60)).ok()).any(|line| line.ends_with(text))
-    };
+    let (mut out, mut errors) = (lines_of(child.stdout.take().unwrap()), lines_of(child.stderr.take().unwrap()));
     let save = |text: &str| fs::write(folder.path().join("army.dice"), text).is_ok();
-    let has_followed =
-        prints("1") && save("let shots = oops") && prints("= oops") && save("let shots = 22") && prints("22");
+    let has_followed = out.next().is_some_and(|line| line == "1")
+        && save("let shots = oops")
+        && errors.any(|line| line.ends_with("= oops"))
+        && save("let shots = 22")
+        && out.any(|line| line == "22");
     child.kill().unwrap();
     child.wait().unwrap();
     assert!(has_followed);

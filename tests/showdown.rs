@@ -31,6 +31,9 @@ fn assert_rises(session: &mut Session, conditions: impl Iterator<Item = String>)
 fn swapping_the_fighters_swaps_the_result() {
     let session = &mut session();
     for range in RANGES {
+        // An even fight would pass whatever the order did.
+        let mut wins = |name| chance(session, &format!("showdown(kid, marshal, {range}) == {name}.name"));
+        assert_ne!(wins("kid"), wins("marshal"));
         // The result names the winner, whichever side that is.
         let swapped = format!("same(showdown(kid, marshal, {range}), showdown(marshal, kid, {range}))");
         assert_eq!(chance(session, &swapped), BigRational::from_integer(1.into()), "{swapped}");
@@ -40,7 +43,8 @@ fn swapping_the_fighters_swaps_the_result() {
 #[test]
 fn more_speed_or_accuracy_never_hurts() {
     let session = &mut session();
-    for (range, rising, fixed) in [(8, "speed", "accuracy"), (25, "speed", "accuracy"), (15, "accuracy", "speed")] {
+    let both_ways = |range| [(range, "speed", "accuracy"), (range, "accuracy", "speed")];
+    for (range, rising, fixed) in [8, 15, 20, 25, 45].into_iter().flat_map(both_ways) {
         let me = format!("gunfighter(\"me\", 175, 45, {rising}: rating, {fixed}: 6)");
         session.run("test", &format!("let fights = [showdown({me}, marshal, {range}) for rating in 1..10]"));
         // Winning, staying up, and felling the other.

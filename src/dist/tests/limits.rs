@@ -30,6 +30,7 @@ fn what_is_plainly_too_large_is_refused() {
     assert_eq!(pool(1_000_000_000).total(&scores, budget).err(), TOO_LARGE);
     assert_eq!(pool(1_000_000_000).without(0, 999_999_997).total(&scores, budget).err(), Some(Stop::NumberTooLarge));
     assert_eq!(pool(1_000_000_000).largest_set(budget).err(), Some(Stop::NumberTooLarge));
+    assert_eq!(pool(1_000_000).largest_set(budget).err(), Some(Stop::NumberTooLarge));
     assert_eq!(pool(300_000).largest_set(budget).err(), TOO_LARGE);
     assert_eq!(pool(1000).sorted(budget).err(), TOO_LARGE);
     assert_eq!(coin_chain().run(&Table::certain(0), &Ints::certain(1 << 40), budget).err(), Some(Stop::NumberTooLarge));
