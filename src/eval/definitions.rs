@@ -1,6 +1,7 @@
 //! Top-level definitions that hold less than a statement may need, and are then worked out again.
 //!
-//! A large game in floating point is put off until something is asked of it, since its mean may be all that is wanted.
+//! A large game in floating point, or a part of its result, is put off until something is asked of it, since its mean may
+//! be all that is wanted.
 //! Another definition may know its running totals by their means alone, or lack the strategy that `explain` shows.
 
 use rustc_hash::FxHashMap;
@@ -28,7 +29,16 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn define_global(&mut self, pattern: &Pattern, source: &Expr, frame: &mut Frame) -> Result<()> {
         let can_be_redone = self.can_be_redone(pattern);
-        let is_game = matches!(source.bare(), Node::Loop(_) | Node::Block(_) | Node::Call(..) | Node::Approximate(_));
+        let is_game = matches!(
+            source.bare(),
+            Node::Loop(_)
+                | Node::Block(_)
+                | Node::Call(..)
+                | Node::Approximate(_)
+                | Node::Index(..)
+                | Node::Field(..)
+                | Node::Chain(_)
+        );
         let mut evaluate =
             |evaluator: &mut Self| evaluator.carrying(can_be_redone, |evaluator| evaluator.eval(source, frame));
         let value = match can_be_redone && is_game && self.is_rounded_game(source, &[]) {

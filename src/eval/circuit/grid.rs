@@ -23,21 +23,60 @@ pub struct Grid {
     bounds: Vec<(i32, i32)>,
 }
 
+/// The cells along one axis of the array.
+#[derive(Clone, Copy)]
+pub struct Row<'g> {
+    cells: &'g [u32],
+    stride: usize,
+    axis: (i32, u32),
+}
+
+impl Row<'_> {
+    #[inline(always)]
+    pub fn get(self, atom: Atom) -> Option<u32> {
+        let value = *self.cells.get(self.stride * offset(self.axis, atom)?)?;
+        (value != VACANT).then_some(value)
+    }
+}
+
+/// Where an atom lies on an axis, if that has room for it.
+#[inline(always)]
+fn offset((least, length): (i32, u32), atom: Atom) -> Option<usize> {
+    Some(atom.rank().wrapping_sub(least).cast_unsigned()).filter(|&offset| offset < length).map(|it| it as usize)
+}
+
 impl Grid {
     #[inline(always)]
     fn cell(&self, key: &[Atom]) -> Option<usize> {
-        self.axes.get(..key.len())?.iter().zip(key).try_fold(0, |cell, (&(least, length), atom)| {
-            let offset = atom.rank().wrapping_sub(least).cast_unsigned();
-            (offset < length).then(|| cell * length as usize + offset as usize)
-        })
+        let mut places = self.axes.get(..key.len())?.iter().zip(key);
+        places.try_fold(0, |cell, (&axis, &atom)| Some(cell * axis.1 as usize + offset(axis, atom)?))
     }
 
     #[inline(always)]
     pub fn get(&self, key: &[Atom]) -> Option<u32> {
-        if self.cells.is_empty() {
+        if !self.is_array() {
             return self.hashed.get(key);
         }
         Some(self.cells[self.cell(key)?]).filter(|&value| value != VACANT)
+    }
+
+    pub fn is_array(&self) -> bool {
+        !self.cells.is_empty()
+    }
+
+    /// The keys that have these atoms at all places but one. Nothing if the array has no room for them.
+    #[inline(always)]
+    pub fn row(&self, place: usize, others: &[Atom]) -> Option<Row<'_>> {
+        let (before, [along, after @ ..]) = self.axes.split_at_checked(place)? else { return None };
+        let (mut first, mut stride) = (0, 1);
+        for (axis, &atom) in before.iter().zip(others) {
+            first = first * axis.1 as usize + offset(*axis, atom)?;
+        }
+        first *= along.1 as usize;
+        for (axis, &atom) in after.iter().zip(&others[place..]) {
+            (first, stride) = (first * axis.1 as usize + offset(*axis, atom)?, stride * axis.1 as usize);
+        }
+        Some(Row { cells: &self.cells[first..], stride, axis: *along })
     }
 
     pub fn len(&self) -> usize {
@@ -59,8 +98,8 @@ impl Grid {
         self.keys.extend_from_slice(key);
         self.values.push(value);
         match self.cell(key) {
-            Some(cell) if !self.cells.is_empty() => self.cells[cell] = value,
-            _ if !self.cells.is_empty() || self.len().is_power_of_two() => self.arrange(budget)?,
+            Some(cell) if self.is_array() => self.cells[cell] = value,
+            _ if self.is_array() || self.len().is_power_of_two() => self.arrange(budget)?,
             _ => self.hashed.insert(key, value, budget)?,
         }
         Ok(())
@@ -83,7 +122,7 @@ impl Grid {
         let axes: Vec<(i32, u32)> = self.bounds.iter().enumerate().map(axis).collect();
         let cells: f64 = axes.iter().map(|axis| f64::from(axis.1)).product();
         let is_dense = cells <= FREE_CELLS + CELLS_PER_KEY * self.len() as f64 && budget.reserve(8.0 * cells).is_ok();
-        let first = if is_dense || !self.cells.is_empty() { 0 } else { self.len() - 1 };
+        let first = if is_dense || self.is_array() { 0 } else { self.len() - 1 };
         (self.axes, self.cells) = Default::default();
         if is_dense {
             (self.axes, self.cells, self.hashed) = (axes, vec![VACANT; cells as usize], Positions::default());
@@ -120,7 +159,12 @@ mod tests {
                     grid.insert(&key, turn as u32, &budget).unwrap();
                     assert!(grid.key(grid.len() - 1) == key);
                 }
-                forms[usize::from(grid.cells.is_empty())] += 1;
+                if grid.is_array() {
+                    let (place, mut others) = (turn as usize % 3, key.to_vec());
+                    let atom = others.remove(place);
+                    assert_eq!(grid.row(place, &others).and_then(|row| row.get(atom)), grid.get(&key));
+                }
+                forms[usize::from(grid.is_array())] += 1;
             }
             assert!(map.iter().all(|(key, &value)| grid.get(key) == Some(value)));
         }

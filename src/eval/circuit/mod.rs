@@ -6,9 +6,11 @@
 
 mod gates;
 mod grid;
+mod moves;
 mod operations;
 mod plan;
 mod run;
+mod store;
 mod terms;
 mod trace;
 
@@ -141,8 +143,7 @@ impl<'a: 'e, 'e> Game<'_, 'a, 'e> {
     }
 
     fn plan(&mut self, root: gates::Gate, equations: &mut Equations) -> Plan {
-        let (plan, families) =
-            (plan::plan(root, &self.tracer.gates, &mut self.factors, equations), self.tracer.families());
+        let (plan, families) = (plan::plan(root, &self.tracer, &mut self.factors, equations), self.tracer.families());
         self.tracer.store.prepare(&self.tracer.terms, plan.len(), families);
         plan
     }

@@ -5,7 +5,9 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::gates::{Family, Gate, Gates, Wiring};
+use super::moves::Moves;
 use super::terms::{Inputs, Term};
+use super::trace::Tracer;
 use crate::dist::markov::Side;
 use crate::dist::markov::bellman::{Equations, Formula, Operation, Weights};
 
@@ -19,9 +21,9 @@ pub type Step = u32;
 pub enum Action {
     Mean { of: Term, is_chance: bool, is_negative: bool },
     State(Family, Inputs),
-    Write(Operation, Box<[Step]>),
-    BestAllowed(Side, Box<[(Term, Step)]>),
-    Spread(Option<Side>, Term, Box<[Term]>, Box<[Step]>),
+    Write(Operation, Moves),
+    BestAllowed(Side, Box<[Term]>, Moves),
+    Spread(Option<Side>, Term, Box<[Term]>, Moves),
     If(Term, [Step; 2]),
     After(Term, Step),
     Error,
@@ -64,20 +66,21 @@ fn fixed_parts(order: &[Gate], gates: &Gates) -> FxHashMap<Gate, Vec<Gate>> {
     parts
 }
 
-pub fn plan(root: Gate, gates: &Gates, factors: &mut KnownFactors, equations: &mut Equations) -> Plan {
+pub fn plan(root: Gate, tracer: &Tracer, factors: &mut KnownFactors, equations: &mut Equations) -> Plan {
+    let Tracer { gates, terms, .. } = tracer;
     let order = gates.below(root);
     let parts = fixed_parts(&order, gates);
     let inside: rustc_hash::FxHashSet<Gate> = parts.values().flatten().copied().collect();
     let (mut plan, mut steps) = (Plan::new(), FxHashMap::<Gate, Step>::default());
     for gate in order.into_iter().filter(|gate| !inside.contains(gate) || parts.contains_key(gate)) {
         let wiring = gates.wiring(gate);
-        let inputs = || wiring.inputs().iter().map(|input| steps[input]);
-        plan.push(match (wiring, parts.get(&gate)) {
+        let inputs = || Moves::new(wiring.inputs().iter().map(|input| steps[input]), &plan, terms);
+        let action = match (wiring, parts.get(&gate)) {
             (_, Some(part)) => {
                 let used = part.iter().flat_map(|&member| gates.wiring(member).inputs()).copied();
                 let mut places: IndexSet<Gate, FxBuildHasher> =
                     used.filter(|used| part.binary_search(used).is_err()).collect();
-                let inputs = places.iter().map(|input| steps[input]).collect();
+                let inputs = Moves::new(places.iter().map(|input| steps[input]), &plan, terms);
                 places.extend(part);
                 let mut formula = Formula::default();
                 for wiring in part.iter().map(|&member| gates.wiring(member)) {
@@ -88,20 +91,21 @@ pub fn plan(root: Gate, gates: &Gates, factors: &mut KnownFactors, equations: &m
                 Action::Write(equations.share(formula), inputs)
             }
             (Wiring::Sum(..) | Wiring::Best(..), _) => {
-                Action::Write(factors.operation(wiring, gates, equations).expect("it is fixed"), inputs().collect())
+                Action::Write(factors.operation(wiring, gates, equations).expect("it is fixed"), inputs())
             }
             (&Wiring::Mean { of, is_chance, is_negative }, _) => Action::Mean { of, is_chance, is_negative },
             (Wiring::State(family, key), _) => Action::State(*family, key.clone()),
             (Wiring::BestAllowed(side, conditions, _), _) => {
-                Action::BestAllowed(*side, conditions.iter().copied().zip(inputs()).collect())
+                Action::BestAllowed(*side, conditions[..].into(), inputs())
             }
             (Wiring::Spread(side, over, conditions, _), _) => {
-                Action::Spread(*side, *over, conditions[..].into(), inputs().collect())
+                Action::Spread(*side, *over, conditions[..].into(), inputs())
             }
             (Wiring::If(condition, branches), _) => Action::If(*condition, branches.map(|branch| steps[&branch])),
             (Wiring::After(first, [then]), _) => Action::After(*first, steps[then]),
             (Wiring::Error, _) => Action::Error,
-        });
+        };
+        plan.push(action);
         steps.insert(gate, plan.len() as Step - 1);
     }
     plan

@@ -2,57 +2,23 @@
 
 use std::rc::Rc;
 
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::gates::Family;
-use super::grid::Grid;
+use super::moves::{Line, Moves, Point, look_up};
 use super::operations::{Operations, Routine, unless_wrong};
 use super::plan::{Action, Step};
+use super::store::Store;
 use super::terms::{Form, Term, Terms};
 use super::{Snag, Traced};
 use crate::dist::markov::Side;
-use crate::dist::markov::bellman::{Equations, Operand, Operation, Weights};
+use crate::dist::markov::bellman::{Equations, Operand, Operation};
 use crate::eval::Evaluator;
 use crate::eval::graph::Atom;
 use crate::value::{Roll, Value};
 
 /// A roll or a choice that has more outcomes than this, over all states, is left to the tree walker.
 const MOST_OUTCOMES: usize = 5_000;
-/// The visit of what is the same in every state.
-const ALWAYS: u32 = u32::MAX;
-
-/// The outcomes or options that a term has given so far, in any state.
-#[derive(Default)]
-pub struct Universe {
-    pub members: IndexSet<Atom, FxBuildHasher>,
-    /// For each value of the term, its place in `selections`.
-    known: Grid,
-    /// The members that a value has, with their chances if it is a roll.
-    selections: Vec<(Option<Weights>, Rc<[u32]>)>,
-}
-
-/// What lasts from state to state.
-#[derive(Default)]
-pub struct Store {
-    /// By family.
-    pub states: Vec<Grid>,
-    /// For each operand from the first: its family, and its turn in that family's grid.
-    pub origins: Vec<(Family, u32)>,
-    /// By term: for rolls, and for choices.
-    pub universes: Vec<[Option<Box<Universe>>; 2]>,
-    /// The operand of each value's mean, by whether it must be a chance and whether it is negated.
-    means: [Grid; 4],
-    /// The weights of failing and holding, for each chance that has been a condition.
-    chances: Grid,
-    chance_weights: Vec<Weights>,
-    /// Each term's value and each step's result, with the visit that it is good for.
-    values: Vec<(u32, Atom)>,
-    results: Vec<(u32, Operand)>,
-    visit: u32,
-    operands: Vec<Operand>,
-}
 
 pub struct Run<'r, 'a, 'e> {
     pub plan: &'r [Action],
@@ -61,52 +27,6 @@ pub struct Run<'r, 'a, 'e> {
     pub store: &'r mut Store,
     pub walker: &'r mut Evaluator<'a>,
     pub equations: &'r mut Equations,
-}
-
-impl Store {
-    /// Makes room for a plan, and for the terms that tracing it has added.
-    pub fn prepare(&mut self, terms: &Terms, steps: usize, families: usize) {
-        let value = |term: usize| match *terms.form(term as Term) {
-            Form::Constant(atom) => (ALWAYS, atom),
-            Form::Total(_) => (ALWAYS, Atom::ZERO),
-            _ => (0, Atom::ZERO),
-        };
-        self.values.extend((self.values.len()..terms.len()).map(value));
-        self.universes.resize_with(terms.len(), Default::default);
-        self.results.resize(self.results.len().max(steps), (0, 0));
-        self.states.resize_with(families, Grid::default);
-    }
-
-    /// Forgets all that depends on the state.
-    #[inline]
-    pub fn leave(&mut self) {
-        self.visit += 1;
-        self.operands.clear();
-    }
-
-    /// Starts on a state, whose key the parameters stand for.
-    #[inline]
-    pub fn enter(&mut self, (family, turn): (Family, u32), parameters: &[Term]) {
-        self.leave();
-        for (&parameter, &atom) in parameters.iter().zip(self.states[family as usize].key(turn as usize)) {
-            self.values[parameter as usize] = (self.visit, atom);
-        }
-    }
-
-    #[inline(never)]
-    pub fn add_state(
-        &mut self,
-        family: Family,
-        key: &[Atom],
-        equations: &mut Equations,
-        walker: &Evaluator,
-    ) -> Traced<Operand> {
-        let (states, operand) = (&mut self.states[family as usize], equations.add_state());
-        self.origins.resize((operand - Equations::FIRST) as usize, (0, 0));
-        self.origins.push((family, states.len() as u32));
-        states.insert(key, operand, walker.budget)?;
-        Ok(operand)
-    }
 }
 
 impl Run<'_, '_, '_> {
@@ -208,8 +128,10 @@ impl Run<'_, '_, '_> {
                     .map_or_else(|| self.add_mean(atom, is_chance, is_negative, form), Ok)
             }
             Action::State(family, key) => self.state(*family, key),
-            Action::Write(operation, inputs) => self.write(*operation, inputs.iter().copied()),
-            Action::BestAllowed(side, options) => self.write_allowed(Operation::Best(*side), options.iter().copied()),
+            Action::Write(operation, inputs) => self.write(*operation, inputs, &inputs.every),
+            Action::BestAllowed(side, conditions, options) => {
+                self.write_allowed(Operation::Best(*side), conditions, options, &options.every)
+            }
             Action::Spread(side, over, conditions, inputs) => self.spread(*side, *over, conditions, inputs),
             &Action::If(condition, [yes, no]) => match self.value(condition)? {
                 atom if let Some(holds) = atom.as_truth() => self.result(if holds { yes } else { no }),
@@ -220,12 +142,19 @@ impl Run<'_, '_, '_> {
         }
     }
 
-    #[inline(always)]
-    fn write(&mut self, operation: Operation, inputs: impl Iterator<Item = Step>) -> Traced<Operand> {
+    /// On the inputs at these places.
+    fn write(&mut self, operation: Operation, inputs: &Moves, mut places: &[u32]) -> Traced<Operand> {
         let first = self.store.operands.len();
-        for input in inputs {
-            let operand = self.result(input)?;
-            self.store.operands.push(operand);
+        while let [place, ref later @ ..] = *places {
+            if let Some(line) = inputs.line_at(place)
+                && let found @ 1.. = self.along(line, &inputs.points, places)?
+            {
+                places = &places[found..];
+            } else {
+                let operand = self.result(inputs.steps[place as usize])?;
+                self.store.operands.push(operand);
+                places = later;
+            }
         }
         let result = match (&self.store.operands[first..], operation) {
             ([], _) => return Err(Snag::Unfit),
@@ -236,8 +165,32 @@ impl Run<'_, '_, '_> {
         Ok(result)
     }
 
+    /// Takes the first inputs, for as long as they are known states on this line. Gives how many that is.
     #[inline(never)]
-    fn spread(&mut self, side: Option<Side>, over: Term, conditions: &[Term], inputs: &[Step]) -> Traced<Operand> {
+    fn along(&mut self, line: &Line, points: &[Point], places: &[u32]) -> Traced<usize> {
+        if !self.store.states[line.family as usize].is_array() {
+            return Ok(0);
+        }
+        let first = &points[places[0] as usize];
+        if self.store.values[first.base as usize].0 < self.store.visit {
+            let mut on_line =
+                places.iter().map(|&place| &points[place as usize]).take_while(|it| it.line == first.line);
+            on_line.try_for_each(|point| self.value(point.base).map(drop))?;
+        }
+        self.with_values(&line.others, |run, others| {
+            let Store { states, values, visit, operands, .. } = &mut *run.store;
+            let Some(row) = states[line.family as usize].row(line.place, others) else { return Ok(0) };
+            let before = operands.len();
+            operands.resize(before + places.len(), 0);
+            let found = look_up(row, points, places, (values, *visit), &mut operands[before..]);
+            operands.truncate(before + found);
+            run.equations.mention_all(&operands[before..]);
+            Ok(found)
+        })
+    }
+
+    #[inline(never)]
+    fn spread(&mut self, side: Option<Side>, over: Term, conditions: &[Term], inputs: &Moves) -> Traced<Operand> {
         let (atom, sort) = (self.value(over)?, usize::from(side.is_some()));
         let universe = self.store.universes[over as usize][sort].get_or_insert_default();
         let Some(known) = universe.known.get(&[atom]) else {
@@ -245,24 +198,32 @@ impl Run<'_, '_, '_> {
             return self.spread(side, over, conditions, inputs);
         };
         let (weights, members) = &universe.selections[known as usize];
-        if members.last().is_some_and(|&last| last as usize >= inputs.len()) {
+        if members.last().is_some_and(|&last| last as usize >= inputs.steps.len()) {
             return Err(Snag::Outdated);
         }
         let operation = weights.map(Operation::Sum).or(side.map(Operation::Best)).expect("a roll has weights");
         let members = members.clone();
-        let members = members.iter().map(|&member| member as usize);
         match conditions {
-            [] => self.write(operation, members.map(|member| inputs[member])),
-            _ => self.write_allowed(operation, members.map(|member| (conditions[member], inputs[member]))),
+            [] => self.write(operation, inputs, &members),
+            _ => self.write_allowed(operation, conditions, inputs, &members),
         }
     }
 
-    fn write_allowed(&mut self, operation: Operation, options: impl Iterator<Item = (Term, Step)>) -> Traced<Operand> {
-        let mut allowed = SmallVec::<[Step; 16]>::new();
-        for (condition, option) in options {
-            allowed.extend(self.certainly(condition)?.then_some(option));
+    #[inline(never)]
+    fn write_allowed(
+        &mut self,
+        operation: Operation,
+        conditions: &[Term],
+        options: &Moves,
+        places: &[u32],
+    ) -> Traced<Operand> {
+        let mut allowed = SmallVec::<[u32; 16]>::new();
+        for &place in places {
+            if self.certainly(conditions[place as usize])? {
+                allowed.push(place);
+            }
         }
-        self.write(operation, allowed.into_iter())
+        self.write(operation, options, &allowed)
     }
 
     /// Finds the members of the universe that a value has, and adds those that it lacks.
@@ -292,7 +253,8 @@ impl Run<'_, '_, '_> {
     #[inline(never)]
     fn blend(&mut self, condition: Atom, branches: [Step; 2]) -> Traced<Operand> {
         if let Some(known) = self.store.chances.get(&[condition]) {
-            return self.write(Operation::Sum(self.store.chance_weights[known as usize]), branches.into_iter());
+            let branches = [self.result(branches[0])?, self.result(branches[1])?];
+            return Ok(self.equations.write(Operation::Sum(self.store.chance_weights[known as usize]), &branches));
         }
         let budget = self.walker.budget;
         let holds = unless_wrong(self.operations.atoms.value(condition).to_chance(budget))?.ok_or(Snag::Unfit)?;

@@ -57,6 +57,49 @@ fn circuits_agree_with_the_tree_walker() {
     assert!(4 * by_circuits > 3 * solved && 2 * solved > seeds().count(), "{by_circuits} of {solved}");
 }
 
+/// Asserts that circuits solve it, and agree with the exact answer.
+fn assert_solved_by_circuits(script: &str) {
+    let mut rounding = session(20);
+    rounding.set_approximate(true);
+    rounding.state.quick = None;
+    assert_within_bound(&session(20).run("game.dice", script), &rounding.run("game.dice", script), script);
+    assert_eq!(rounding.state.solved_by_circuits, 1, "{script}");
+}
+
+/// Their moves lie on lines, along each part of the state.
+#[test]
+fn fights_agree_with_the_tree_walker() {
+    let blows = ["X - d4", "X - (hit 1/2 -> 2d2)", "max(0, X - d4 + 1)", "X - (Y -> hit 1/2)", "-3 + X - d3", "X - 1"];
+    for seed in seeds().take(100) {
+        let random = &mut Rng::with_seed(seed);
+        let [a, b] = [("a", "b"), ("b", "a")]
+            .map(|(own, other)| blows[random.usize(..blows.len())].replace('X', own).replace('Y', other));
+        let round = match random.u8(..3) {
+            0 => format!("({a}, not odd, {b})"),
+            1 => format!("roll b = {b}; if b <= 0 then (a, odd, b) else ({a}, not odd, b)"),
+            _ => format!("choose guard in 0..3 if guard < a; roll b = {b}; (a - guard - 1, odd, b - (guard == 2))"),
+        };
+        let goal = if round.starts_with("choose") { "maximize a - 2 * b + odd" } else { "" };
+        let (a, b) = (random.u8(3..9), random.u8(3..9));
+        assert_solved_by_circuits(&format!(
+            "let fight = loop (a, odd, b) = ({a}, false, {b}) until a <= 0 or b <= 0 {{ {round} }} {goal}
+            mean(fight -> fn(a, odd, b) = a - 2 * b + odd)"
+        ));
+    }
+}
+
+#[test]
+fn a_slow_cycle_with_many_options_stays_with_circuits() {
+    let script = include_str!("../../../benches/play/stakes.dice");
+    assert_solved_by_circuits(&script.replace("= 600", "= 40").replace("= 200", "= 15"));
+}
+
+#[test]
+fn a_name_for_a_part_of_the_result_is_put_off_with_its_game() {
+    let game = "let game = loop (left, points) = (5, 0) until left <= 0 { (left - d2, points + d6) }";
+    assert_solved_by_circuits(&format!("{game}\nlet points = game[2]\nmean(points)"));
+}
+
 /// The mean of the highest of two rolls is not the highest of their means.
 #[test]
 fn circuits_take_the_highest_only_of_what_is_certain() {
@@ -92,11 +135,7 @@ fn a_total_is_not_read_with_the_other_fields_of_its_record() {
         roll die = d6
         (open: [box for box in state.open if box != die], points: state.points + die)
     })";
-    let mut rounding = session(20);
-    rounding.set_approximate(true);
-    rounding.state.quick = None;
-    assert_within_bound(&session(20).run("game.dice", script), &rounding.run("game.dice", script), script);
-    assert_eq!(rounding.state.solved_by_circuits, 1);
+    assert_solved_by_circuits(script);
 }
 
 #[test]

@@ -46,6 +46,28 @@ impl Formula {
         self.0.extend([operands.len() as u32 * KINDS + kind, detail]);
         self.0.extend_from_slice(operands);
     }
+
+    /// The words that an operation on these takes.
+    pub(super) fn length_of(operands: &[Operand]) -> usize {
+        2 + operands.len()
+    }
+}
+
+/// Reads back what `Formula::push` wrote.
+#[inline(always)]
+pub(super) fn operations(mut words: &[u32]) -> impl Iterator<Item = (Operation, &[Operand])> {
+    std::iter::from_fn(move || {
+        let (&[head, detail], rest) = words.split_first_chunk()?;
+        let operands;
+        (operands, words) = rest.split_at((head / KINDS) as usize);
+        let operation = match head % KINDS {
+            SUM => Operation::Sum(Weights(detail)),
+            HIGHEST => Operation::Best(Side::Maximiser),
+            LOWEST => Operation::Best(Side::Minimiser),
+            _ => Operation::Shared(detail),
+        };
+        Some((operation, operands))
+    })
 }
 
 /// What formulas refer to, besides their operands.
@@ -58,32 +80,63 @@ pub(super) struct Tables {
 impl Tables {
     /// The result of the last operation. Each result is also stored, from `values[first]` on.
     /// A shared formula is worked out in `inner`, where its inputs come first.
+    #[inline(always)]
     pub fn evaluate(
         &self,
-        mut words: &[u32],
+        words: &[u32],
         first: usize,
         values: &mut [Interval],
         inner: &mut Vec<Interval>,
     ) -> Interval {
-        let mut place = first;
-        while let [head, detail, rest @ ..] = words {
-            let (operands, later) = rest.split_at((head / KINDS) as usize);
-            let inputs = operands.iter().map(|&operand| values[operand as usize]);
-            values[place] = match head % KINDS {
-                SUM => sum(inputs, &self.weights[*detail as usize..][..operands.len()]),
-                HIGHEST => inputs.fold([f64::MIN; 2], |best, next| each(best, next, |a, b| if a > b { a } else { b })),
-                LOWEST => inputs.fold([f64::MAX; 2], |best, next| each(best, next, |a, b| if a < b { a } else { b })),
-                _ => {
-                    let Formula(shared) = &self.shared[*detail as usize];
-                    inner.resize(inner.len().max(operands.len() + shared.len() / 3), [0.0; 2]);
-                    inner.iter_mut().zip(inputs).for_each(|(place, input)| *place = input);
-                    self.evaluate(shared, operands.len(), inner, &mut Vec::new())
-                }
-            };
-            (words, place) = (later, place + 1);
+        let mut result = [0.0; 2];
+        for (place, (operation, operands)) in (first..).zip(operations(words)) {
+            result = self.apply(operation, operands, values, inner);
+            values[place] = result;
         }
-        values[place - 1]
+        result
     }
+
+    #[inline(always)]
+    pub fn apply(
+        &self,
+        operation: Operation,
+        operands: &[Operand],
+        values: &[Interval],
+        inner: &mut Vec<Interval>,
+    ) -> Interval {
+        let inputs = operands.iter().map(|&operand| values[operand as usize]);
+        match operation {
+            Operation::Sum(Weights(first)) => sum(inputs, &self.weights[first as usize..][..operands.len()]),
+            Operation::Best(Side::Maximiser) => inputs.fold([f64::MIN; 2], |best, next| each(best, next, higher)),
+            Operation::Best(Side::Minimiser) => inputs.fold([f64::MAX; 2], |best, next| each(best, next, lower)),
+            Operation::Shared(number) => self.evaluate_shared(number, operands, values, inner),
+        }
+    }
+
+    #[inline(never)]
+    fn evaluate_shared(
+        &self,
+        number: u32,
+        inputs: &[Operand],
+        values: &[Interval],
+        inner: &mut Vec<Interval>,
+    ) -> Interval {
+        let Formula(shared) = &self.shared[number as usize];
+        inner.resize(inner.len().max(inputs.len() + shared.len() / 3), [0.0; 2]);
+        inner.iter_mut().zip(inputs).for_each(|(place, &input)| *place = values[input as usize]);
+        self.evaluate(shared, inputs.len(), inner, &mut Vec::new())
+    }
+}
+
+/// Unlike `f64::max` and `f64::min`, each of these is one instruction.
+#[inline(always)]
+pub(super) fn higher(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
+#[inline(always)]
+pub(super) fn lower(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
 }
 
 #[inline(always)]
@@ -92,7 +145,7 @@ pub(super) fn each(a: Interval, b: Interval, join: impl Fn(f64, f64) -> f64) -> 
 }
 
 #[inline(always)]
-fn sum(inputs: impl Iterator<Item = Interval>, weights: &[f64]) -> Interval {
+pub(super) fn sum(inputs: impl Iterator<Item = Interval>, weights: &[f64]) -> Interval {
     let (mut total, mut size) = ([0.0; 2], [0.0; 2]);
     for (input, weight) in inputs.zip(weights) {
         let term = input.map(|end| weight * end);

@@ -3,10 +3,15 @@
 //! A depth-first search asks for each state's equation once. When a strongly connected component is complete its
 //! equations are solved, on a second thread if there is one, and dropped. So a state costs one interval of memory.
 
+mod cycle;
+mod folding;
 mod formula;
 mod iteration;
 mod pipeline;
+mod policy;
 mod search;
+#[cfg(test)]
+mod tests;
 
 pub use formula::{Formula, Operand, Operation, Weights};
 pub use search::{Equations, solve};

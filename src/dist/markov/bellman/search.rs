@@ -91,6 +91,14 @@ impl Equations {
         }
     }
 
+    #[inline]
+    pub fn mention_all(&mut self, states: &[Operand]) {
+        let earliest = self.earliest.as_slice();
+        for &state in states.iter().filter(|&&state| earliest[state as usize] != SOLVED) {
+            self.onward.push(state);
+        }
+    }
+
     /// Adds an operation to the present equation, and gives its result.
     #[inline]
     pub fn write(&mut self, operation: Operation, operands: &[Operand]) -> Operand {

@@ -20,7 +20,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use self::calls::{Callee, Calls};
 use super::gates::{Gate, Gates, Wiring};
 use super::operations::Operations;
-use super::run::Store;
+use super::store::Store;
 use super::terms::{Form, Term, Terms};
 use super::{Question, Snag, Traced};
 use crate::budget::{MAX_EVALUATION_DEPTH, with_stack};
