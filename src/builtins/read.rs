@@ -9,7 +9,7 @@ use crate::advice::calls::pools::{self as hints, Coverage};
 use crate::budget::Budget;
 use crate::dist::{Direction, IntDist, Walk, Weight};
 use crate::value::arithmetic::{self, Sign};
-use crate::value::{Faces, Number, Pool, Result, Roll, Selector, Throw, Value, compare, order};
+use crate::value::{Faces, GroupKind, Number, Pool, Result, Roll, Selector, Throw, Value, compare, order};
 
 pub const READS: &[Builtin] = &[
     Builtin::new(Group::Read, "sum", &[POOL], sum).uses_list(ListUse::Sum).bounded_by(bounds::steady, Size::FIRST).said("the total of $0").also("total, add up").help("The total of a pool, or of a list of numbers or rolls.", "sum([d8, d6, 2])"),
@@ -157,8 +157,10 @@ pub fn sorted_throws(faces: &Faces, budget: &Budget) -> Result<Rc<Roll>> {
 
 fn sorted(call: &mut Call) -> Result<Value> {
     let read_faces = |call: &mut Call, faces: Faces| sorted_throws(&faces, call.budget);
-    read_each_size(call, read_faces, &mut |call, items| Value::list(in_sorted_order(call, items)?, call.budget))
-        .map_err(|problem| hints::lists_throws(problem, 1))
+    read_each_size(call, read_faces, &mut |call, items| {
+        Value::group(GroupKind::List, in_sorted_order(call, items)?.into(), call.budget)
+    })
+    .map_err(|problem| hints::lists_throws(problem, 1))
 }
 
 fn count(call: &mut Call) -> Result<Value> {
@@ -210,7 +212,8 @@ fn count_with_more_dice(call: &mut Call, selector: &Selector, again: &Value, cov
 fn matches(call: &mut Call) -> Result<Value> {
     let read_faces = |call: &mut Call, faces: Faces| Ok(Roll::from_ints(faces.pool.largest_set(call.budget)?));
     read(call, read_faces, &mut |call, items| {
-        Ok(Value::whole(sets(call, items)?.iter().map(|(_, size)| *size as i64).max().unwrap_or(0)))
+        let sizes = in_sorted_order(call, items)?.chunk_by(compare::are_equal).map(<[Value]>::len).max();
+        Ok(Value::whole(sizes.unwrap_or(0) as i64))
     })
 }
 

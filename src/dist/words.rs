@@ -45,12 +45,20 @@ fn for_many_rows(sum: &mut [Word], a: &[Word], b: &[Word], row: impl Fn(&mut [Wo
     }
 }
 
+/// As `carrying_mul_add`, but the carry comes in last, so that the next word waits for less.
+#[inline(always)]
+fn multiply_add(word: Word, factor: Word, more: Word, carry: Word) -> (Word, Word) {
+    let (low, high) = word.carrying_mul(factor, more);
+    let (low, overflowed) = low.overflowing_add(carry);
+    (low, high + Word::from(overflowed))
+}
+
 #[inline]
 fn add_row(sum: &mut [Word], words: &[Word], factor: Word) {
     let (low, high) = sum.split_at_mut(words.len().min(sum.len()));
     let mut carry: Word = 0;
     for (place, &word) in low.iter_mut().zip(words) {
-        (*place, carry) = word.carrying_mul_add(factor, *place, carry);
+        (*place, carry) = multiply_add(word, factor, *place, carry);
     }
     for place in high {
         let overflowed;
@@ -69,7 +77,7 @@ fn subtract_row(sum: &mut [Word], words: &[Word], factor: Word) {
     for (place, &word) in low.iter_mut().zip(words) {
         // The complement of a difference is a sum.
         let complement;
-        (complement, borrow) = word.carrying_mul_add(factor, !*place, borrow);
+        (complement, borrow) = multiply_add(word, factor, !*place, borrow);
         *place = !complement;
     }
     for place in high {

@@ -210,15 +210,15 @@ impl Evaluator<'_> {
         let mut run = |evaluator: &mut Self| {
             evaluator.inside(function, code, arguments, |evaluator, frame| evaluator.eval(&code.body, frame))
         };
-        let (value, notes) = if may_recur {
+        let result = if may_recur {
             self.memoise_call(code.memo, key, None, true);
             self.with_own_notes(|evaluator| evaluator.recursive_call(call, &mut run))
                 .inspect_err(|_| self.forget_call(code.memo, key))?
         } else {
             self.with_own_notes(run)?
         };
-        self.memoise_call(code.memo, key, Some((value.clone(), notes)), may_recur);
-        Ok(value)
+        self.memoise_call(code.memo, key, Some(&result), may_recur);
+        Ok(result.0)
     }
 
     /// Does some work in a new frame of the function.

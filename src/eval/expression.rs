@@ -21,14 +21,32 @@ const WORK_OF_A_LOOK_UP: u64 = 150;
 const LEVELS_PER_STACK_CHECK: usize = 8;
 
 impl Evaluator<'_> {
+    /// Each way out gives its result as it was made. A copy of a value that has only just been written is slow.
     #[inline]
     pub(super) fn eval(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Value> {
-        let value = match &expr.node {
-            Node::Constant(value) => return Ok(value.clone()),
-            Node::Local(slot) if self.bounds.is_active => self.mentioned(&frame[*slot]),
-            Node::Local(slot) => frame[*slot].clone(),
-            _ => self.descend(expr, frame)?,
+        match &expr.node {
+            Node::Constant(value) => Ok(value.clone()),
+            Node::Local(slot) if !frame[*slot].is_random() && !self.bounds.is_active && !self.totals.are_about => {
+                Ok(frame[*slot].clone())
+            }
+            _ => self.eval_further(expr, frame),
+        }
+    }
+
+    fn eval_further(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Value> {
+        let result = match &expr.node {
+            Node::Local(slot) if self.bounds.is_active => Ok(self.mentioned(&frame[*slot])),
+            Node::Local(slot) => Ok(frame[*slot].clone()),
+            _ => match self.at_once(expr, frame) {
+                Some(value) => return Ok(value),
+                None => self.deeper(expr.span, |evaluator| evaluator.as_carrier_or_not(expr, frame)),
+            },
         };
+        if self.totals.are_about || expr.mention.is_some() { self.looked_over(result, expr) } else { result }
+    }
+
+    fn looked_over(&mut self, result: Result<Value>, expr: &Expr) -> Result<Value> {
+        let value = result?;
         if self.totals.are_about {
             self.admit(&value)?;
         }
@@ -40,15 +58,8 @@ impl Evaluator<'_> {
         Ok(value)
     }
 
-    fn descend(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Value> {
-        if let Some(value) = self.at_once(expr, frame) {
-            return Ok(value);
-        }
-        self.deeper(expr.span, |evaluator| evaluator.as_carrier_or_not(expr, frame))
-    }
-
     /// Does the work of the expression at the span, one level further in.
-    #[inline]
+    #[inline(always)]
     pub(super) fn deeper<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.depth += 1;
         let result = if !self.depth.is_multiple_of(LEVELS_PER_STACK_CHECK) {
@@ -59,7 +70,7 @@ impl Evaluator<'_> {
             with_stack(|| work(self))
         };
         self.depth -= 1;
-        result.map_err(|problem| self.locate(problem, span))
+        if let Err(problem) = result { Err(self.locate(problem, span)) } else { result }
     }
 
     /// An error starts at the innermost expression. It leaves a library's text for the user's call,
@@ -162,10 +173,16 @@ impl Evaluator<'_> {
 
     #[inline(never)]
     fn memoised(&mut self, memo: usize, reads: &[Slot], inner: &Expr, frame: &mut Frame) -> Result<Value> {
+        if self.memo_tables.is_given_up(memo) && !self.bounds.is_active {
+            return self.compound(inner, frame);
+        }
         let key = |frame: &Frame| reads.iter().map(|&slot| frame[slot].clone()).collect::<Items>();
-        if self.memo_tables.has_results(memo)
-            && let Recalled::Value(value) = self.recall(memo, &key(frame))
-        {
+        let recalled = match *reads {
+            _ if !self.memo_tables.has_results(memo) => Recalled::Nothing,
+            [only] => self.recall(memo, std::slice::from_ref(&frame[only])),
+            _ => self.recall(memo, &key(frame)),
+        };
+        if let Recalled::Value(value) = recalled {
             return Ok(value);
         }
         let before = self.budget.work_done();

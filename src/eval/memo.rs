@@ -10,10 +10,13 @@ const PATIENCE_WITH_EXPRESSIONS: usize = 1_000;
 const PATIENCE_WITH_CALLS: usize = 100_000;
 const RESULTS_PER_USEFUL_HIT: usize = 8;
 
+/// Hardly any result has notes, and a table without them is a third of the size.
+type Stored = (Value, Option<Box<Notes>>);
+
 #[derive(Default)]
 struct MemoTable {
     /// A call that is still in progress has no value yet.
-    results: FxHashMap<Items, Option<(Value, Notes)>>,
+    results: FxHashMap<Items, Option<Stored>>,
     hits: usize,
     is_given_up: bool,
 }
@@ -41,15 +44,32 @@ impl MemoTables {
         !self.all[memo].results.is_empty()
     }
 
+    #[inline]
+    pub fn is_given_up(&self, memo: usize) -> bool {
+        self.all[memo].is_given_up
+    }
+
     pub fn len_of(&self, memo: usize) -> usize {
         self.all[memo].results.len()
     }
 
-    fn store(&mut self, index: usize, key: Items, result: Option<(Value, Notes)>, patience: Option<usize>) {
-        let memo = &mut self.all[index];
-        if memo.is_given_up {
-            return;
+    #[inline]
+    fn store(
+        &mut self,
+        index: usize,
+        key: impl FnOnce() -> Items,
+        result: Option<&(Value, Notes)>,
+        patience: Option<usize>,
+    ) {
+        if !self.is_given_up(index) {
+            let stored =
+                |(value, notes): &(Value, Notes)| (value.clone(), (!notes.is_empty()).then(|| Box::new(notes.clone())));
+            self.insert(index, key(), result.map(stored), patience);
         }
+    }
+
+    fn insert(&mut self, index: usize, key: Items, result: Option<Stored>, patience: Option<usize>) {
+        let memo = &mut self.all[index];
         if memo.results.is_empty() {
             self.in_use.push(index);
         }
@@ -75,7 +95,7 @@ impl Evaluator<'_> {
             Some(None) => Recalled::InProgress,
             Some(Some((value, notes))) => {
                 memo.hits += 1;
-                self.notes.add_all(notes);
+                notes.iter().for_each(|notes| self.notes.add_all(notes));
                 Recalled::Value(value.clone())
             }
         }
@@ -93,9 +113,7 @@ impl Evaluator<'_> {
 
     #[inline]
     pub(super) fn memoise_expression(&mut self, memo: usize, key: impl FnOnce() -> Items, result: &(Value, Notes)) {
-        if !self.memo_tables.all[memo].is_given_up {
-            self.memo_tables.store(memo, key(), Some(result.clone()), Some(PATIENCE_WITH_EXPRESSIONS));
-        }
+        self.memo_tables.store(memo, key, Some(result), Some(PATIENCE_WITH_EXPRESSIONS));
     }
 
     /// For a call that ended in an error, after which it may be made again.
@@ -108,12 +126,12 @@ impl Evaluator<'_> {
         &mut self,
         memo: usize,
         key: &[Value],
-        result: Option<(Value, Notes)>,
+        result: Option<&(Value, Notes)>,
         is_recursive: bool,
     ) {
         self.memo_tables.store(
             memo,
-            key.iter().cloned().collect(),
+            || key.iter().cloned().collect(),
             result,
             (!is_recursive).then_some(PATIENCE_WITH_CALLS),
         );

@@ -1,5 +1,7 @@
 //! Binding patterns, and building lists with `for`.
 
+use std::borrow::Cow;
+
 use super::{Evaluator, Frame};
 use crate::budget::with_stack;
 use crate::diagnostic::Problem;
@@ -7,17 +9,23 @@ use crate::resolve::program::{Clause, Each, Expr, Pattern, Target};
 use crate::value::{GroupKind, Items, Result, Value, codes};
 
 impl Evaluator<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn bind(&mut self, pattern: &Pattern, value: &Value, frame: &mut Frame) -> Result<()> {
         match &pattern.target {
             Target::Local(slot) => frame[*slot] = value.clone(),
-            Target::Global(index) => self.state.globals[*index] = (value.clone(), self.notes.clone()),
+            Target::Global(index) => self.bind_global(*index, value),
             Target::Ignore => {}
             Target::Parts(kind, parts) => return self.bind_parts(pattern, kind, parts, value, frame),
         }
         Ok(())
     }
 
+    #[cold]
+    fn bind_global(&mut self, index: usize, value: &Value) {
+        self.state.globals[index] = (value.clone(), self.notes.clone());
+    }
+
+    #[inline(never)]
     fn bind_parts(
         &mut self,
         pattern: &Pattern,
@@ -41,6 +49,7 @@ impl Evaluator<'_> {
     }
 
     /// Binds the value of an expression. A mismatch is shown over both sides.
+    #[inline]
     pub(super) fn bind_from(
         &mut self,
         pattern: &Pattern,
@@ -71,11 +80,19 @@ impl Evaluator<'_> {
 
     /// The items that a `for` goes through.
     pub(super) fn items_of(&mut self, each: &Each, frame: &mut Frame) -> Result<Vec<Value>> {
-        let items = self.eval(&each.items, frame)?;
-        items
-            .to_list(self.budget)
-            .map(std::borrow::Cow::into_owned)
-            .map_err(|problem| self.adviser().offer_for_items(problem, &items, each))
+        self.with_items_of(each, frame, |_, items, _| Ok(items.into_owned()))
+    }
+
+    #[inline]
+    fn with_items_of<T>(
+        &mut self,
+        each: &Each,
+        frame: &mut Frame,
+        work: impl FnOnce(&mut Self, Cow<[Value]>, &mut Frame) -> Result<T>,
+    ) -> Result<T> {
+        let whole = self.eval(&each.items, frame)?;
+        let items = whole.to_list(self.budget).map_err(|problem| self.adviser().offer_for_items(problem, &whole, each));
+        work(self, items?, frame)
     }
 
     #[inline(never)]
@@ -86,19 +103,20 @@ impl Evaluator<'_> {
     }
 
     fn collect(&mut self, item: &Expr, clauses: &[Clause], items: &mut Items, frame: &mut Frame) -> Result<()> {
-        self.budget.spend(20)?;
         match clauses {
             [] => {
-                if items.len() == items.capacity() {
-                    self.budget.reserve(2.0 * items.len() as f64 * size_of::<Value>() as f64)?;
-                }
+                self.make_room(items, 1)?;
                 items.push(self.eval(item, frame)?);
                 Ok(())
             }
-            [Clause::For(each), inner @ ..] => with_stack(|| {
-                self.items_of(each, frame)?.iter().try_for_each(|value| {
-                    self.bind_from(&each.pattern, value, &each.items, frame)?;
-                    self.collect(item, inner, items, frame)
+            [Clause::For(each), inner @ ..] => self.with_items_of(each, frame, |evaluator, values, frame| {
+                evaluator.make_room(items, if inner.is_empty() { values.len() } else { 0 })?;
+                with_stack(|| {
+                    values.iter().try_for_each(|value| {
+                        evaluator.budget.spend(20)?;
+                        evaluator.bind_from(&each.pattern, value, &each.items, frame)?;
+                        evaluator.collect(item, inner, items, frame)
+                    })
                 })
             }),
             [Clause::If(condition), inner @ ..] => match self.passes(condition, "a list", frame)? {
@@ -106,6 +124,15 @@ impl Evaluator<'_> {
                 false => Ok(()),
             },
         }
+    }
+
+    #[inline]
+    fn make_room(&self, items: &mut Items, more: usize) -> Result<()> {
+        if items.len() + more > items.capacity() {
+            self.budget.reserve((items.len() + more.max(items.len())) as f64 * size_of::<Value>() as f64)?;
+            items.reserve_exact(more.max(items.len()));
+        }
+        Ok(())
     }
 
     /// The `if` after a `for`.

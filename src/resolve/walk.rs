@@ -1,15 +1,20 @@
 //! Visits the parts of a resolved program.
 
+use smallvec::SmallVec;
+
 use super::program::{
     Change, Choice, Clause, DistributionLiteral, Expr, Fused, Loop, NamedDie, Node, Pattern, Rest, Slot, Step, Target,
     Test,
 };
 use crate::budget::with_stack;
 
+/// Every pass over a program asks each node for its parts, so that should take no allocation.
+type Few<T> = SmallVec<[T; 6]>;
+
 /// One text for both kinds of reference, so that they cannot come to differ.
 macro_rules! children {
     ($node:expr, $iter:ident $(, $mut:tt)?) => {{
-        let mut all = Vec::<&$($mut)? Expr>::new();
+        let mut all = Few::<&$($mut)? Expr>::new();
         match $node {
             Node::Constant(_) | Node::Local(_) | Node::Global(_) | Node::Dice(_) | Node::Function(_) => {}
             Node::Negate(inner)
@@ -106,7 +111,7 @@ macro_rules! children {
 /// The slots that a node reads itself, and the patterns that it binds.
 macro_rules! names {
     ($node:expr, $iter:ident $(, $mut:tt)?) => {{
-        let (mut reads, mut patterns) = (Vec::<&$($mut)? Slot>::new(), Vec::<&$($mut)? Pattern>::new());
+        let (mut reads, mut patterns) = (Few::<&$($mut)? Slot>::new(), Few::<&$($mut)? Pattern>::new());
         match $node {
             Node::Local(slot) | Node::Default(slot, _) => reads.push(slot),
             Node::Function(closure) | Node::Chart(_, closure) => reads.extend(&$($mut)? closure.captured),
@@ -161,20 +166,20 @@ macro_rules! names {
 impl Node {
     /// The expressions directly inside it, in the order in which they are worked out. A function's body is not among
     /// them, since it has a frame of its own.
-    pub fn children(&self) -> Vec<&Expr> {
+    pub fn children(&self) -> Few<&Expr> {
         children!(self, iter)
     }
 
-    pub fn children_mut(&mut self) -> Vec<&mut Expr> {
+    pub fn children_mut(&mut self) -> Few<&mut Expr> {
         children!(self, iter_mut, mut)
     }
 
     /// The slots that it reads itself, and the patterns that it binds. Those of its children are not among them.
-    pub fn names(&self) -> (Vec<&Slot>, Vec<&Pattern>) {
+    pub fn names(&self) -> (Few<&Slot>, Few<&Pattern>) {
         names!(self, iter)
     }
 
-    pub fn names_mut(&mut self) -> (Vec<&mut Slot>, Vec<&mut Pattern>) {
+    pub fn names_mut(&mut self) -> (Few<&mut Slot>, Few<&mut Pattern>) {
         names!(self, iter_mut, mut)
     }
 }

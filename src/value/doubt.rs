@@ -75,6 +75,7 @@ pub struct Doubt {
 }
 
 impl Doubt {
+    #[inline]
     pub fn is_none(&self) -> bool {
         self.distance == 0.0 && self.radius == 0.0 && !self.is_unproven
     }

@@ -1,12 +1,12 @@
 //! Tuples, lists and records.
 
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
 use smallvec::SmallVec;
 
-use super::{Declaration, Result, Value};
+use super::{Declaration, Number, Result, Value};
 use crate::budget::{self, Budget, MAX_NESTING};
 use crate::diagnostic::Problem;
 
@@ -47,19 +47,26 @@ fn check_depth(inside: usize) -> Result<()> {
 impl Group {
     #[inline]
     pub fn new(kind: GroupKind, items: Items, budget: &Budget) -> Result<Group> {
-        let (mut size, mut depth, mut is_outcome, mut has_bool) = (1_usize, 0, true, false);
+        let (mut size, mut depth, mut is_outcome) = (1 + items.len(), 0, true);
+        let (mut has_bool, mut has_total, mut hasher) = (false, false, FxHasher::default());
         for item in &items {
-            size = size.saturating_add(item.size());
+            if let Value::Number(Number::Small(whole)) = *item {
+                hasher.write_i64(whole);
+                continue;
+            }
+            item.hash(&mut hasher);
+            size = size.saturating_add(item.size() - 1);
             depth = depth.max(item.depth());
             is_outcome &= item.is_outcome();
             has_bool |= item.has_bool();
+            has_total |= item.has_total();
         }
-        let has_total = items.iter().any(Value::has_total);
         check_depth(depth)?;
         // Parts can be shared, but printing or comparing the whole visits every one.
         budget.reserve(size as f64 * size_of::<Value>() as f64)?;
         budget.spend(size.saturating_mul(20))?;
-        let hash = FxBuildHasher.hash_one(items.as_slice());
+        hasher.write_usize(items.len());
+        let hash = hasher.finish();
         Ok(Group {
             kind,
             items,

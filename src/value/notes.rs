@@ -33,8 +33,15 @@ impl Notes {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add_all(&mut self, other: &Notes) {
+        if !other.is_empty() {
+            self.add_some(other);
+        }
+    }
+
+    #[inline(never)]
+    fn add_some(&mut self, other: &Notes) {
         self.has_play |= other.has_play;
         self.strategies.add_all(&other.strategies);
         for note in &other.notes {
@@ -63,7 +70,7 @@ impl Notes {
 
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.notes.is_empty() && !self.has_play && self.doubt.is_none()
+        self.notes.is_empty() && !self.has_play && self.strategies.is_empty() && self.doubt.is_none()
     }
 
     pub fn is_exact(&self) -> bool {

@@ -8,7 +8,11 @@ use super::{Symbol, Value};
 use crate::source::Span;
 
 /// Numbers from high to low, then symbols from A to Z, then tuples and lists item by item.
+#[inline]
 pub fn sorted(a: &Value, b: &Value) -> Ordering {
+    if let (Value::Number(a), Value::Number(b)) = (a, b) {
+        return b.cmp(a);
+    }
     let alphabetical = |a: &Symbol, b: &Symbol| {
         let lower = |text: &'_ str| text.to_lowercase();
         lower(a.text()).cmp(&lower(b.text())).then_with(|| a.text().cmp(b.text()))

@@ -23,11 +23,12 @@ pub use stages::Ending;
 pub use states::States;
 
 use self::sequel::Context;
-use super::Evaluator;
 use super::totals::{Gains, Places};
+use super::{Evaluator, Frame};
 use crate::budget::Budget;
 use crate::dist::Weight;
 use crate::dist::markov::{Arithmetic, Graph, Position, Side};
+use crate::resolve::program::Slot;
 use crate::syntax::ast::Direction;
 use crate::value::{Function, Items, Result, Value};
 
@@ -117,6 +118,11 @@ impl<'a> Explorer<'a> {
         key
     }
 
+    #[inline]
+    fn key_of_slots(&mut self, slots: &[Slot], frame: &Frame) -> Key {
+        self.key(slots.iter().map(|&slot| &frame[slot]))
+    }
+
     /// A roll with these weights, and with the targets that `target` gives for each index.
     #[inline]
     pub fn branch(
@@ -156,14 +162,15 @@ impl<'a> Evaluator<'a> {
         &mut self,
         explorer: &mut Explorer<'a>,
         place: &T,
-        key: impl FnOnce(&mut Explorer) -> Key,
-        build: impl FnOnce(&mut Self, &mut Explorer<'a>) -> Result<Position>,
+        frame: &mut Frame,
+        key: impl FnOnce(&mut Explorer, &Frame) -> Key,
+        build: impl FnOnce(&mut Self, &mut Explorer<'a>, &mut Frame) -> Result<Position>,
     ) -> Result<Position> {
         let place = std::ptr::from_ref(place).addr();
         if explorer.merges.entry(place).or_default().is_given_up {
-            return build(self, explorer);
+            return build(self, explorer, frame);
         }
-        let mut key = key(explorer);
+        let mut key = key(explorer, frame);
         let context = Some(explorer.context.code()).filter(|&code| code != explorer.first_context);
         key.extend(explorer.rounds_left.into_iter().chain(context).map(|number| explorer.whole(number)));
         let merge = explorer.merges.entry(place).or_default();
@@ -171,7 +178,7 @@ impl<'a> Evaluator<'a> {
             merge.hits += 1;
             return Ok(position);
         }
-        let position = self.with_own_strategies(explorer, build)?;
+        let position = self.with_own_strategies(explorer, |evaluator, explorer| build(evaluator, explorer, frame))?;
         explorer.graph.share();
         let merge = explorer.merges.entry(place).or_default();
         merge.positions.insert(&key, position, self.budget)?;

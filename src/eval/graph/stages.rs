@@ -111,8 +111,7 @@ impl<'a> Evaluator<'a> {
         match stage.map_or(&block.result_needs, |stage| &stage.needs) {
             // The block as a whole has been merged already, if that is worth it.
             Some(needs) if index > 0 => {
-                let key = explorer.key(needs.iter().map(|&slot| &frame[slot]));
-                self.merged(explorer, needs, |_| key, |evaluator, explorer| build(evaluator, explorer, frame))
+                self.merged(explorer, needs, frame, |explorer, frame| explorer.key_of_slots(needs, frame), build)
             }
             _ => build(self, explorer, frame),
         }

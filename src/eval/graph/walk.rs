@@ -69,13 +69,10 @@ impl<'a> Evaluator<'a> {
     ) -> Result<Position> {
         self.deeper(expr.span, |evaluator| match (&expr.node, expr.bare()) {
             (Node::Memoised { reads, inner, .. }, Node::Block(_)) => {
-                let key = explorer.key(reads.iter().map(|&slot| &frame[slot]));
-                evaluator.merged(
-                    explorer,
-                    reads,
-                    |_| key,
-                    |evaluator, explorer| evaluator.walk(explorer, inner, is_needed, frame, sequel),
-                )
+                let key = |explorer: &mut Explorer, frame: &Frame| explorer.key_of_slots(reads, frame);
+                evaluator.merged(explorer, reads, frame, key, |evaluator, explorer, frame| {
+                    evaluator.walk(explorer, inner, is_needed, frame, sequel)
+                })
             }
             (_, Node::Block(block)) => {
                 let you = block.goal.as_ref().map(|goal| goal.direction.into()).or(explorer.context.you);
@@ -264,8 +261,8 @@ impl<'a> Evaluator<'a> {
                 false => self.rolled_position(explorer, call, frame, sequel),
             };
         }
-        let key = |explorer: &mut Explorer| explorer.key(values.iter().chain(function.captured.items()));
-        self.merged(explorer, &code.parameters, key, |evaluator, explorer| {
+        let key = |explorer: &mut Explorer, _: &Frame| explorer.key(values.iter().chain(function.captured.items()));
+        self.merged(explorer, &code.parameters, frame, key, |evaluator, explorer, _| {
             evaluator.inside(function, code, &values, |evaluator, frame| {
                 evaluator.position(explorer, &code.body, frame, sequel)
             })

@@ -80,6 +80,9 @@ impl Frame<'_> {
 
     fn function(&mut self, closure: &Closure) -> Result<(), Stop> {
         let mut code = self.program.functions[closure.code].clone();
+        if !code.body.holds(&|node| may_gain(node) || matches!(node, Node::Function(_) | Node::Chart(..))) {
+            return Ok(());
+        }
         let callees = self.callees.inside(closure, &code);
         let mut frame = Frame { callees, program: self.program, budget: self.budget, slots: code.slots };
         frame.functions_in(&code.body)?;
