@@ -105,6 +105,8 @@ pub struct Details {
     pub edits: Vec<Edit>,
     /// Other places worth a look, such as the call that led here.
     pub related: Vec<(Span, String)>,
+    /// The name of the argument that a function has refused.
+    pub argument: Option<String>,
 }
 
 /// An error or warning. It is boxed so that a `Result` stays small.
@@ -114,7 +116,8 @@ pub struct Problem(Box<Details>);
 impl Problem {
     pub fn new(code: &'static Code, span: Span, message: impl Into<String>) -> Problem {
         let message = message.into();
-        Problem(Box::new(Details { code, span, message, advice: None, edits: Vec::new(), related: Vec::new() }))
+        let (advice, edits, related, argument) = Default::default();
+        Problem(Box::new(Details { code, span, message, advice, edits, related, argument }))
     }
 
     /// A problem found by code that sees only values. The expression around it gives it its span.

@@ -62,8 +62,8 @@ pub const POOLS: &[Builtin] = &[
 ];
 
 pub const CHECKS: &[Builtin] = &[
-    Builtin::new(Group::Check, "fail", &[takes("kind", "`\"type\"` or `\"domain\"`"), takes("message", "text in quotes, or a list of parts")], fail).role(Role::Raises).bounded_by(bounds::steady, Size::Unknown).help(
-        "Raises a `\"type\"` or `\"domain\"` error at the user's call. The message is text in quotes, or a list of parts to join.",
+    Builtin::new(Group::Check, "fail", &[takes("kind", "`\"type\"` or `\"domain\"`"), takes("message", "text in quotes, or a list of parts"), takes("about", "the name of the argument at fault, in quotes").or("none")], fail).role(Role::Raises).bounded_by(bounds::steady, Size::Unknown).help(
+        "Raises a `\"type\"` or `\"domain\"` error at the user's call. The message is text in quotes, or a list of parts to join. A calculator shows it beside the control of the argument that it is `about`.",
         "fn half(n) = if n >= 0 then n / 2 else fail(\"domain\", [\"cannot halve \", n])\nhalf(7)",
     ),
     Builtin::new(Group::Check, "kind_of", &[takes("x", "any value").read_as(ParameterKind::Unmentioned)], |call| Ok(Value::Symbol(Symbol::new(call.value(0).kind_name(), call.span)))).bounded_by(bounds::kind, Size::One).help(
@@ -253,5 +253,7 @@ fn fail(call: &mut Call) -> Result<Value> {
     let message = call.value(1);
     let parts = if message.is_list() { message.to_list(call.budget)?.into_owned() } else { vec![message.clone()] };
     let in_words = |part: &Value| if matches!(part, Value::Symbol(_)) { part.to_string() } else { part.brief() };
-    Err(Problem::unplaced(code, parts.iter().map(in_words).collect::<String>()))
+    let mut problem = Problem::unplaced(code, parts.iter().map(in_words).collect::<String>());
+    problem.argument = call.unless_none(2).map(in_words);
+    Err(problem)
 }

@@ -1,6 +1,6 @@
 //! Results for the reader of a calculator, who sees a form and no script.
 
-use crate::report::{Answer, Axis, Body, Explanation, Group, Grouping, Outcome, Stakes, Strategy, Unit};
+use crate::report::{Answer, Axis, Body, Explanation, Group, Grouping, Outcome, Stakes, Strategy, Unit, shared_words};
 
 impl Answer {
     /// Plain words under a title, to stand among other answers.
@@ -118,7 +118,7 @@ fn name_sweep(items: &mut [Answer], axes: &mut [Axis], titles: &mut [Option<Stri
     axes.iter_mut().for_each(|axis| axis.name = axis.name.replace('_', " "));
     let series = titles.len();
     for (index, title) in titles.iter_mut().enumerate().filter(|(_, title)| title.is_some()) {
-        *title = Some(shared_words(items.iter().skip(index).step_by(series)));
+        *title = Some(shared_words(items.iter().skip(index).step_by(series)).unwrap_or("Result".into()));
     }
     let names: Vec<String> = titles.iter().cloned().collect::<Option<_>>()?;
     if let [only] = titles {
@@ -132,16 +132,5 @@ fn name_sweep(items: &mut [Answer], axes: &mut [Axis], titles: &mut [Option<Stri
         }
         ([axis], _) => Some(format!("{}, by {}", names.join(" vs "), axis.name)),
         _ => Some(names.join(" vs ")),
-    }
-}
-
-fn shared_words<'a>(items: impl Iterator<Item = &'a Answer>) -> String {
-    let words = items.map(|item| Vec::from_iter(item.title.as_deref().unwrap_or_default().split(' ')));
-    let shared = words.reduce(|so_far, next| so_far.into_iter().filter(|word| next.contains(word)).collect());
-    let shared = shared.unwrap_or_default().join(" ");
-    if shared.contains(char::is_alphanumeric) {
-        shared.trim_end_matches([',', ':']).to_owned()
-    } else {
-        "Result".into()
     }
 }

@@ -14,11 +14,13 @@
 mod calls;
 mod completion;
 mod names;
+mod sweeps;
 mod words;
 
 use std::ops::Range;
 
 pub use completion::{Completion, CompletionKind, Completions};
+pub use sweeps::SweptCall;
 pub use words::Location;
 
 pub use crate::signature::outline::ItemKind;

@@ -133,7 +133,7 @@ impl<'a> Runner<'a> {
         if let Some(timeout) = self.limits.timeout.filter(|timeout| elapsed > timeout.saturating_add(GRACE)) {
             let mut error = Diagnostic::standalone(&Stop::TimedOut(timeout).at(place), self.source.clone());
             error.message = format!("this was not run: {}", time_is_up(timeout));
-            return Ok(Report { answers: Vec::new(), diagnostics: vec![error] });
+            return Ok(self.session.adapted(Report { answers: Vec::new(), diagnostics: vec![error] }));
         }
         self.session.set_limits(self.limits_left());
         let mut report = match language {

@@ -29,6 +29,7 @@ pub struct Diagnostic {
     pub(crate) related: Vec<(Place, String)>,
     pub(crate) advice: Option<String>,
     pub(crate) has_own_advice: bool,
+    pub(crate) argument: Option<String>,
 }
 
 /// A correction: other text for some bytes of the script.
@@ -99,6 +100,7 @@ impl Diagnostic {
         };
         let mut diagnostic = Diagnostic {
             has_own_advice: problem.advice.is_some(),
+            argument: problem.argument.clone(),
             kind: problem.code.kind,
             code: problem.code.name,
             label: problem.code.label(),
@@ -128,6 +130,11 @@ impl Diagnostic {
     /// The hint without the lines that show its corrections.
     pub fn advice(&self) -> Option<&str> {
         self.advice.as_deref()
+    }
+
+    /// The name of the argument that a function has refused, if it says so.
+    pub fn argument(&self) -> Option<&str> {
+        self.argument.as_deref()
     }
 
     /// Replaces the advice, and keeps the corrections under it.

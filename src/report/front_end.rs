@@ -46,10 +46,12 @@ impl FrontEnd {
         let limit = limits.into_iter().find(|(code, ..)| code.name == diagnostic.code && !diagnostic.has_own_advice);
         let Some((_, what, flag)) = limit else { return };
         let remedy = match self {
-            FrontEnd::CommandLine => format!("allow more {what} with `{flag}`"),
-            FrontEnd::Repl => format!("start oddsmith with more {what}, by `{flag}`"),
-            FrontEnd::Page | FrontEnd::Other => format!("run it on the command line, which has more {what}"),
+            FrontEnd::CommandLine => format!(", or allow more {what} with `{flag}`"),
+            FrontEnd::Repl => format!(", or start oddsmith with more {what}, by `{flag}`"),
+            FrontEnd::Other => format!(", or run it on the command line, which has more {what}"),
+            // A phone has no command line.
+            FrontEnd::Page => String::new(),
         };
-        diagnostic.advise(format!("use fewer dice or states, or {remedy}"));
+        diagnostic.advise(format!("use fewer dice or states{remedy}"));
     }
 }

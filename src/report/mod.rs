@@ -174,3 +174,11 @@ pub(crate) fn listed(mut parts: Vec<String>) -> String {
     let last = parts.pop().unwrap_or_default();
     if parts.is_empty() { last } else { format!("{} and {last}", parts.join(", ")) }
 }
+
+/// The words that all their titles share, such as `axe` from `axe S3` and `axe S4`.
+pub(crate) fn shared_words<'a>(answers: impl Iterator<Item = &'a Answer>) -> Option<String> {
+    let words = answers.map(|answer| Vec::from_iter(answer.title.as_deref().unwrap_or_default().split_whitespace()));
+    let shared =
+        words.reduce(|so_far, next| so_far.into_iter().filter(|word| next.contains(word)).collect())?.join(" ");
+    shared.contains(char::is_alphanumeric).then(|| shared.trim_end_matches([',', ':']).to_owned())
+}

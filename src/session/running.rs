@@ -134,7 +134,7 @@ impl Session {
     }
 
     /// Makes the hints name what the reader can do in this front end.
-    pub(super) fn adapted(&self, mut report: Report) -> Report {
+    pub(crate) fn adapted(&self, mut report: Report) -> Report {
         for diagnostic in &mut report.diagnostics {
             self.front_end.adapt(diagnostic);
             match self.front_end {

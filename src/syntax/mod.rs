@@ -32,7 +32,6 @@ use clean::Cleaned;
 use problems::Problems;
 
 /// Reads the pieces of `text` as one script, or gives all of its syntax errors in order.
-#[cfg(any(feature = "cli", test))]
 pub fn parse(source: SourceId, text: &str, pieces: &[Piece]) -> Result<Vec<ast::Statement>, Vec<Problem>> {
     let (statements, problems) = read(&Cleaned::new(source, text, pieces));
     if problems.is_empty() { Ok(statements) } else { Err(problems) }

@@ -2,7 +2,7 @@
 
 use super::lineup::{cells, exact_cells, is_figure, labelled, lineup};
 use super::{Element, Heading, Notation, Table, name_of, one_line, stacked};
-use crate::report::{Answer, Axis};
+use crate::report::{Answer, Axis, shared_words};
 
 pub fn blocks(items: &[Answer], axes: &[Axis], titles: &[Option<String>], notation: Notation) -> Vec<Element> {
     let series = titles.len();
@@ -72,17 +72,10 @@ fn side_by_side(each_series: &[Vec<&Answer>], notation: Notation) -> Option<Tabl
     Some(table)
 }
 
-/// The words that all its titles share, such as `axe` from `axe S3` and `axe S4`, or else its expression.
 fn series_name(answers: &[&Answer]) -> String {
-    let titles: Vec<&str> = answers.iter().map(|answer| answer.title.as_deref().unwrap_or_default()).collect();
-    let is_in_all = |word: &&str| titles.iter().all(|title| title.split_whitespace().any(|other| other == *word));
-    let shared = titles[0].split_whitespace().filter(is_in_all).collect::<Vec<_>>().join(" ");
     // The labels of untitled points, such as `s = 3`, say nothing about the series.
-    if shared.contains(char::is_alphanumeric) && !shared.contains('=') {
-        shared.trim_end_matches([',', ':']).to_owned()
-    } else {
-        one_line(&answers[0].source)
-    }
+    let shared = shared_words(answers.iter().copied()).filter(|shared| !shared.contains('='));
+    shared.unwrap_or_else(|| one_line(&answers[0].source))
 }
 
 /// The heading and the label of each item: its own title where titles tell the items apart, or else its point.

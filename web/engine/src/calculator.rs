@@ -88,11 +88,11 @@ fn settings(script: &str) -> Vec<Answer> {
     controls(script).chunk_by(|a, b| a.group == b.group).filter_map(of_group).collect()
 }
 
-/// The control that an error points at, or whose argument its message starts with, as a library's refusals do.
+/// The control that an error points at, or whose argument a function has refused.
 pub fn control_at_fault(script: &str, error: &Diagnostic) -> Option<String> {
     let place = Some(error.place.range()).filter(|_| error.place.file() == TEXT_NAME)?;
     let pointed = script.get(place.clone())?;
-    let argument = error.message.strip_prefix('`').and_then(|rest| rest.split('`').next());
+    let argument = error.argument();
     let field = || {
         let statement = editing::definitions(script).into_iter().find(|item| item.range.contains(&place.start))?;
         Some(format!("{}.{}", statement.name, argument?))

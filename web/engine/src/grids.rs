@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use num_traits::ToPrimitive;
-use oddsmith::editing::{self, Style};
+use oddsmith::editing::{self, SweptCall};
 use oddsmith::{Answer, Body, Renderer};
 use serde::Serialize;
 use tsify::Tsify;
@@ -33,7 +33,7 @@ pub fn grid(script: &str, answer: &Answer, renderer: &Renderer) -> Option<Grid> 
 
 /// The comment just above the function that gives the cells.
 fn about(script: &str, answer: &Answer) -> Option<String> {
-    let (function, _) = call(clauses(&answer.source)?[0])?;
+    let function = SweptCall::read(&answer.source)?.function;
     let definitions = editing::definitions(script);
     let [item] = Vec::from_iter(definitions.iter().filter(|item| item.name == function))[..] else { return None };
     let comment = script[..item.range.start].lines().rev().map_while(|line| line.strip_prefix("# "));
@@ -51,45 +51,17 @@ pub fn highest(answer: &Answer, renderer: &Renderer) -> Option<(String, String)>
 /// The name of a cell, and an expression for what lies behind it, to be run after the script.
 pub fn question(script: &str, answer: &Answer, row: usize, column: usize) -> Option<(String, String)> {
     let [rows, columns] = answer.grid()?;
-    let [cell, down, across] = clauses(&answer.source)?;
-    let (function, arguments) = call(cell)?;
+    let SweptCall { function, arguments, clauses, .. } = SweptCall::read(&answer.source)?;
+    let [down, across] = clauses[..] else { return None };
     let (function, definitions) = (format!("{function}{IN_FULL}"), editing::definitions(script));
     let names: HashSet<&str> = definitions.iter().map(|item| &*item.name).collect();
     // After the script, a name that it defines twice may no longer mean what it did in the grid.
     if !names.contains(&*function) || names.len() < definitions.len() {
         return None;
     }
-    let bound = |clause: &str, index: usize| {
-        let (pattern, values) = clause.split_once(" in ")?;
-        Some(format!("let {pattern} = ({values}\n)[{}]", index + 1))
-    };
-    let question = format!("{{\n{}\n{}\n{function}({arguments}\n}}", bound(down, row)?, bound(across, column)?);
+    let bound = |[pattern, values]: [&str; 2], index: usize| format!("let {pattern} = ({values})[{}]", index + 1);
+    let question = format!("{{\n{}\n{}\n{function}{arguments}\n}}", bound(down, row), bound(across, column));
     Some((name(rows.get(row)?, columns.get(column)?), question))
-}
-
-/// The function's name, and what follows its opening bracket.
-fn call(cell: &str) -> Option<(&str, &str)> {
-    cell.split_once('(').filter(|_| cell.ends_with(')')).map(|(function, arguments)| (function.trim(), arguments))
-}
-
-/// The compared expression, and what follows each `for`. Sorted or filtered rows have no such parts.
-fn clauses(source: &str) -> Option<[&str; 3]> {
-    let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0isize);
-    for (range, style) in editing::highlight(source) {
-        match (&source[range.clone()], style) {
-            ("(" | "[" | "{" | "<", Style::Bracket) => depth += 1,
-            (_, Style::Bracket) => depth -= 1,
-            ("compare" | ":", _) if depth == 0 && parts.is_empty() => start = range.end,
-            ("for", Style::Keyword) if depth == 0 => {
-                parts.push(source[start..range.start].trim());
-                start = range.end;
-            }
-            ("with" | "if", Style::Keyword) if depth == 0 => return None,
-            _ => {}
-        }
-    }
-    parts.push(source[start..].trim());
-    parts.try_into().ok()
 }
 
 fn name(row: &str, column: &str) -> String {

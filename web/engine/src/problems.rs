@@ -15,9 +15,9 @@ pub struct Problem<'a> {
     severity: &'static str,
     code: &'static str,
     message: &'a str,
-    hint: Option<String>,
+    hint: Option<&'a str>,
     /// The hint without its corrections, for where those are buttons.
-    advice: Option<String>,
+    advice: Option<&'a str>,
     /// Nothing, if it lies outside the text.
     at: Option<Stretch>,
     line: Option<usize>,
@@ -58,20 +58,12 @@ impl<'a> Problem<'a> {
             severity: diagnostic.severity(),
             code,
             message,
-            hint: for_the_page(hint.as_deref()),
-            advice: for_the_page(if is_in_text { diagnostic.advice() } else { hint.as_deref() }),
+            hint: hint.as_deref(),
+            advice: if is_in_text { diagnostic.advice() } else { hint.as_deref() },
             at: is_in_text.then(|| offsets.stretch(place.range())),
             line: is_in_text.then(|| place.line()),
             fixes: if is_in_text { fixes(&diagnostic.fixes, offsets) } else { Vec::new() },
             control: None,
         }
     }
-}
-
-/// Without what sends its reader to the command line, which a phone does not have.
-fn for_the_page(hint: Option<&str>) -> Option<String> {
-    let is_usable = |part: &&str| !part.contains("command line") && !part.contains("`oddsmith ");
-    let usable = |line: &str| line.split(", or ").take_while(is_usable).collect::<Vec<_>>().join(", or ");
-    let lines: Vec<String> = hint?.lines().map(usable).filter(|line| !line.is_empty()).collect();
-    (!lines.is_empty()).then(|| lines.join("\n"))
 }
