@@ -31,12 +31,20 @@ fn case(name: &str) -> String {
     text.lines().filter(|line| !line.starts_with("=> ")).flat_map(|line| [line, "\n"]).collect()
 }
 
+/// Without bonuses, and with `max` and `mean` in place of `choose`.
+fn yahtzee_by_means() -> String {
+    let script = case("yahtzee-no-bonuses");
+    let (before_turn, _) = script.split_once("fn turn(").expect("it has one");
+    format!("{before_turn}{}", include_str!("yahtzee-turn-by-means.dice"))
+}
+
 /// Those that do not say "exact" are run as with `--approximate`.
 fn workloads() -> Vec<Workload> {
     let (duel, pig) = (include_str!("duel.dice"), include_str!("pig.dice"));
     let workload = |name, script, plain| Workload { name, script, plain };
     vec![
         workload("five alike, exact", include_str!("five-alike.dice").to_owned(), plain::five_alike),
+        workload("five alike by max, exact", include_str!("five-alike-by-means.dice").to_owned(), plain::five_alike),
         workload("Pig to 20, exact", pig.replace("= 100", "= 20"), || plain::pig(20)),
         workload("duel at 40, exact", duel.replace("= 300", "= 40"), || plain::duel(40)),
         workload("video poker, exact", case("video-poker-one-hand"), plain::video_poker),
@@ -48,6 +56,7 @@ fn workloads() -> Vec<Workload> {
         workload("stakes to 600", include_str!("stakes.dice").to_owned(), || plain::stakes(200, 600)),
         workload("Yahtzee, upper section", case("yahtzee-upper-section"), || yahtzee(6, true, false)),
         workload("Yahtzee, no bonuses", case("yahtzee-no-bonuses"), || yahtzee(13, false, false)),
+        workload("Yahtzee, by max", yahtzee_by_means(), || yahtzee(13, false, false)),
         workload("Yahtzee, as a loop", case("yahtzee-no-bonuses-as-a-loop"), || yahtzee(13, false, false)),
         workload("Yahtzee, whole", case("yahtzee-whole-game"), || yahtzee(13, true, true)),
     ]
@@ -91,7 +100,7 @@ fn main() {
         return;
     }
     println!(
-        "{:22} {:>14} {:>10} {:>10} {:>8} {:>10} {:>7}",
+        "{:24} {:>14} {:>10} {:>10} {:>8} {:>10} {:>7}",
         "", "answer", "ms", "cpu ms", "peak MB", "plain ms", "times"
     );
     for Workload { name, script, plain } in workloads() {
@@ -103,6 +112,6 @@ fn main() {
             (time(|| answer(&script, name.ends_with("exact"))), time(plain));
         assert!((found - expected).abs() < 1e-9 * expected.max(1.0), "{name}: {found} against {expected}");
         let (peak, times) = (PEAK.load(Ordering::Relaxed) / 1_000_000, ours / theirs);
-        println!("{name:22} {found:14.10} {ours:10.1} {cpu:10.1} {peak:8} {theirs:10.3} {times:7.1}");
+        println!("{name:24} {found:14.10} {ours:10.1} {cpu:10.1} {peak:8} {theirs:10.3} {times:7.1}");
     }
 }

@@ -234,7 +234,7 @@ impl Evaluator<'_> {
             let problem = Problem::unplaced(budget::TOO_DEEP, format!("calls go more than {MAX_CALL_DEPTH} deep"));
             return Err(problem.advise("give the function a case in which it stops, or write it as a `loop`"));
         }
-        let mut frame = SmallVec::<[Value; 8]>::from_elem(Value::Missing, code.slots);
+        let mut frame: SmallVec<[Value; 16]> = std::iter::repeat_with(|| Value::Missing).take(code.slots).collect();
         self.budget.spend(5 * code.slots)?;
         frame[..arguments.len()].clone_from_slice(arguments);
         for (&slot, value) in code.captured.iter().zip(function.captured.items()) {

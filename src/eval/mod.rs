@@ -72,6 +72,8 @@ pub struct State {
     pub few_states: usize,
     #[cfg(test)]
     pub solved_by_circuits: usize,
+    #[cfg(test)]
+    pub states_in_circuits: usize,
 }
 
 impl Default for State {
@@ -88,6 +90,8 @@ impl Default for State {
             few_states: looping::FEW_STATES,
             #[cfg(test)]
             solved_by_circuits: 0,
+            #[cfg(test)]
+            states_in_circuits: 0,
         }
     }
 }

@@ -28,6 +28,8 @@ pub struct Roll {
     ints: OnceCell<Option<IntDist>>,
     hash: OnceCell<u64>,
     non_number: OnceCell<Option<usize>>,
+    /// A game asks for it at each choice that has this roll for an option.
+    mean: OnceCell<Number>,
     /// Each outcome's place in the table, for running totals over numbers that are not whole.
     ranks: OnceCell<IntDist>,
     /// Set on a loop's own value, for `rounds` and `mean_rounds`.
@@ -39,8 +41,8 @@ pub struct Roll {
 
 impl Roll {
     fn new(form: Representation, origin: Option<Rc<Run>>) -> Rc<Roll> {
-        let (table, ints, hash, non_number, ranks, has_total) = Default::default();
-        Rc::new(Roll { form, table, ints, hash, non_number, ranks, origin, tail: None, has_total })
+        let (table, ints, hash, non_number, mean, ranks, has_total) = Default::default();
+        Rc::new(Roll { form, table, ints, hash, non_number, mean, ranks, origin, tail: None, has_total })
     }
 
     pub fn from_ints(ints: IntDist) -> Rc<Roll> {
@@ -218,10 +220,12 @@ impl Roll {
     }
 
     pub fn mean(&self, budget: &Budget) -> Result<Fraction> {
-        match self.as_ints() {
-            Some(ints) => Ok(ints.mean()),
-            None => self.moment(1, budget),
+        if let Some(known) = self.mean.get() {
+            return Ok(known.fraction().into_owned());
         }
+        let mean = self.as_ints().map_or_else(|| self.moment(1, budget), |ints| Ok(ints.mean()))?;
+        self.mean.get_or_init(|| mean.clone().into());
+        Ok(mean)
     }
 
     pub fn variance(&self, budget: &Budget) -> Result<Fraction> {

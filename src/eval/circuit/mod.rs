@@ -37,6 +37,8 @@ const STEPS_PER_STATE: usize = 20;
 enum Snag {
     /// Something has been learnt since a circuit was traced.
     Outdated,
+    /// A roll or a choice has come up with an outcome that this family's circuit has no input for.
+    Outgrown,
     /// A lesson has been learnt that changes what a state is.
     Afresh,
     /// This term was taken for an outcome, and is not.
@@ -76,7 +78,13 @@ impl Evaluator<'_> {
                 states: 0,
             };
             match game.solve(question, about, frame) {
-                Ok(answer) => return Ok(Some(answer)),
+                Ok(answer) => {
+                    #[cfg(test)]
+                    {
+                        game.tracer.walker.state.states_in_circuits = game.states;
+                    }
+                    return Ok(Some(answer));
+                }
                 // That changes what a state is, so the search starts again.
                 Err(Snag::Read(parts)) if parts & !game.tracer.lessons.read_parts != 0 => {
                     lessons = Lessons { read_parts: game.tracer.lessons.read_parts | parts, ..game.tracer.lessons };
@@ -100,11 +108,18 @@ impl<'a: 'e, 'e> Game<'_, 'a, 'e> {
             });
             match described {
                 _ if self.tracer.steps > MOST_STEPS + STEPS_PER_STATE * self.states => return Err(Snag::Unfit),
-                Err(Snag::Random(term)) => self.tracer.terms.mark_random(term),
-                Err(Snag::Outdated) => {}
+                Err(Snag::Random(term)) => {
+                    self.tracer.terms.mark_random(term);
+                    self.plans.clear();
+                }
+                Err(Snag::Outdated) => self.plans.clear(),
+                Err(Snag::Outgrown) if state == start => {}
+                Err(Snag::Outgrown) => {
+                    let (family, _) = self.tracer.store.origin_of(state);
+                    self.plans[family as usize] = None;
+                }
                 other => return other,
             }
-            self.plans.clear();
         };
         bellman::solve(&mut equations, start, budget.threads(), budget, describe)
     }
@@ -124,7 +139,7 @@ impl<'a: 'e, 'e> Game<'_, 'a, 'e> {
 
     #[inline]
     fn describe(&mut self, state: Operand, equations: &mut Equations) -> Traced<Operand> {
-        let origin @ (family, _) = self.tracer.store.origins[(state - Equations::FIRST) as usize];
+        let origin @ (family, _) = self.tracer.store.origin_of(state);
         if !matches!(self.plans.get(family as usize), Some(Some(_))) {
             self.trace(family, equations)?;
         }

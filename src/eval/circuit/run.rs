@@ -199,7 +199,7 @@ impl Run<'_, '_, '_> {
         };
         let (weights, members) = &universe.selections[known as usize];
         if members.last().is_some_and(|&last| last as usize >= inputs.steps.len()) {
-            return Err(Snag::Outdated);
+            return Err(Snag::Outgrown);
         }
         let operation = weights.map(Operation::Sum).or(side.map(Operation::Best)).expect("a roll has weights");
         let members = members.clone();

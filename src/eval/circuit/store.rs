@@ -32,7 +32,7 @@ pub struct Store {
     /// By family.
     pub states: Vec<Grid>,
     /// For each operand from the first: its family, and its turn in that family's grid.
-    pub origins: Vec<(Family, u32)>,
+    origins: Vec<(Family, u32)>,
     /// By term: for rolls, and for choices.
     pub universes: Vec<[Option<Box<Universe>>; 2]>,
     /// The operand of each value's mean, by whether it must be a chance and whether it is negated.
@@ -59,6 +59,11 @@ impl Store {
         self.universes.resize_with(terms.len(), Default::default);
         self.results.resize(self.results.len().max(steps), (0, 0));
         self.states.resize_with(families, Grid::default);
+    }
+
+    #[inline]
+    pub fn origin_of(&self, state: Operand) -> (Family, u32) {
+        self.origins[(state - Equations::FIRST) as usize]
     }
 
     /// Forgets all that depends on the state.

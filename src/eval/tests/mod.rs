@@ -57,13 +57,14 @@ fn circuits_agree_with_the_tree_walker() {
     assert!(4 * by_circuits > 3 * solved && 2 * solved > seeds().count(), "{by_circuits} of {solved}");
 }
 
-/// Asserts that circuits solve it, and agree with the exact answer.
-fn assert_solved_by_circuits(script: &str) {
+/// Asserts that circuits solve it, and agree with the exact answer. Gives how many states they took.
+fn assert_solved_by_circuits(script: &str) -> usize {
     let mut rounding = session(20);
     rounding.set_approximate(true);
     rounding.state.quick = None;
     assert_within_bound(&session(20).run("game.dice", script), &rounding.run("game.dice", script), script);
     assert_eq!(rounding.state.solved_by_circuits, 1, "{script}");
+    rounding.state.states_in_circuits
 }
 
 /// Their moves lie on lines, along each part of the state.
@@ -85,6 +86,33 @@ fn fights_agree_with_the_tree_walker() {
             "let fight = loop (a, odd, b) = ({a}, false, {b}) until a <= 0 or b <= 0 {{ {round} }} {goal}
             mean(fight -> fn(a, odd, b) = a - 2 * b + odd)"
         ));
+    }
+}
+
+/// A card of four boxes for four d5, with a round or a call for each throw. A turn must not become a state for each.
+#[test]
+fn a_turn_is_one_circuit_however_its_throws_are_written() {
+    let rules = "fn score(box, dice) = box * count(dice, box) + straight(dice)
+        fn throw(kept) = sorted(pool(kept + [pool(4 - len(kept), d5)]))\n";
+    let by_kept = "mean((loop (open, kept, left, total) = (BOXES, [], 1, 0) until len(open) == 0 {
+        roll dice = throw(kept)
+        if left > 0 then { choose kept in subsets(dice); (open, kept, left - 1, total) }
+        else { choose box in open; (without(open, [box]), [], 1, total + score(box, dice)) }
+    } maximize total)[4])";
+    let by_dice = "mean((loop (open, dice, left, total) = (BOXES, throw([]), 1, 0) until len(open) == 0 {
+        if left > 0 then { choose kept in subsets(dice); (open, throw(kept), left - 1, total) }
+        else { choose box in open; (without(open, [box]), throw([]), 1, total + score(box, dice)) }
+    } maximize total)[4])";
+    let by_means = "fn value(open, kept, left) = if len(open) == 0 then 0 else mean({
+        roll dice = throw(kept)
+        if left > 0 then max([value(open, kept, left - 1) for kept in subsets(dice)])
+        else max([score(box, dice) + value(without(open, [box]), [], 1) for box in open])
+    })
+    value(BOXES, [], 1)";
+    for game in [by_kept, by_dice, by_means] {
+        let states = assert_solved_by_circuits(&format!("{rules}{}", game.replace("BOXES", "[1, 2, 3, 4]")));
+        // The first turn may have a state for each of the 126 ways to keep dice, and the 15 later cards may not.
+        assert!(states < 400, "{states}\n{game}");
     }
 }
 

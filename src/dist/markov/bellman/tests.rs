@@ -103,7 +103,9 @@ fn the_interval_is_narrow_and_holds_the_value() {
 
 #[test]
 fn nothing_is_proven_where_a_side_can_stay_for_ever() {
-    for (states, side) in [(1_usize, Side::Maximiser), (2, Side::Minimiser), (30, Side::Maximiser), (30, Side::Minimiser)] {
+    for (states, side) in
+        [(1_usize, Side::Maximiser), (2, Side::Minimiser), (30, Side::Maximiser), (30, Side::Minimiser)]
+    {
         let stay_or_go = |state: usize| Tree::Best(side, vec![Tree::State((state + 1) % states), Tree::Number(7)]);
         assert!(matches!(solved(&Vec::from_iter((0..states).map(stay_or_go))), Err(Unsettled::Unproven)));
     }

@@ -206,11 +206,27 @@ impl<'a: 'e, 'e> Tracer<'_, 'a, 'e> {
         let place = (callee, arguments);
         match self.path.merged.get(&place).copied() {
             Some(Some(gate)) => return Ok(gate),
+            _ if self.passes_totals_on(callee, &place.1) => {}
             Some(None) => return self.state(callee, &place.1),
             None if self.begins_state(callee, &place.1)? => return self.state(callee, &place.1),
             None => {}
         }
         self.in_place(callee, place.1)
+    }
+
+    /// A running total cannot be part of a key. So a helper that is handed one is traced in place, up to the next round,
+    /// even if an earlier round in this circuit has called it too.
+    fn passes_totals_on(&self, callee: Callee, arguments: &[Term]) -> bool {
+        !self.recurs(callee) && arguments.iter().any(|&term| self.terms.facts(term).totals != 0)
+    }
+
+    /// Whether it can come back to itself without the help of a loop around it.
+    fn recurs(&self, callee: Callee) -> bool {
+        match callee {
+            Callee::Function(function, _) => self.code_of(function).is_some_and(|(_, code)| code.own_slot.is_some()),
+            Callee::Round(_) => true,
+            Callee::Rest(_) => false,
+        }
     }
 
     /// The arguments that would be the key.
@@ -239,9 +255,7 @@ impl<'a: 'e, 'e> Tracer<'_, 'a, 'e> {
         }
         let outer = || self.calls.stack.iter().filter(|call| call.0 == callee);
         let (nested, Some((_, latest))) = (outer().count(), outer().next_back()) else {
-            let recurs = |function| self.code_of(function).is_some_and(|(_, code)| code.own_slot.is_some());
-            let is_first = self.path.is_question
-                && if let Callee::Function(function, _) = callee { recurs(function) } else { true };
+            let is_first = self.path.is_question && self.recurs(callee);
             return Ok(is_closed && (is_first || self.calls.stateful.contains(&callee)));
         };
         if is_closed && !self.key_among(callee, arguments).eq(self.key_among(callee, latest)) {
@@ -303,28 +317,44 @@ impl<'a: 'e, 'e> Tracer<'_, 'a, 'e> {
         self.code_of(function).map(|(_, code)| address(code))
     }
 
+    /// The address of a function or a loop, which lasts from one try to the next.
+    fn address_of(&self, callee: Callee) -> Option<usize> {
+        match callee {
+            Callee::Round(run) => Some(address(self.loop_of(run).0)),
+            _ => self.function_of(callee),
+        }
+    }
+
     /// A question may start in the middle of a turn. Taking the throws that are left for a key would then make a state
     /// of every throw, so the search starts again once a call shows them to be constants.
     fn learn_constants(&mut self, callee: Callee, arguments: &[Term]) -> Traced<()> {
-        let Some(function) = self.function_of(callee).filter(|_| !self.path.is_question) else { return Ok(()) };
+        let Some(code) = self.address_of(callee).filter(|_| !self.path.is_question) else { return Ok(()) };
         let constants = (0..arguments.len()).filter(|&place| self.terms.atom(arguments[place]).is_some());
         let known = self.lessons.constant.len();
-        let assumed = constants.map(|place| (function, place)).filter(|it| self.calls.assumed_to_change.contains(it));
+        let assumed = constants.map(|place| (code, place)).filter(|it| self.calls.assumed_to_change.contains(it));
         self.lessons.constant.extend(assumed);
         if self.lessons.constant.len() > known { Err(Snag::Afresh) } else { Ok(()) }
     }
 
     fn signature_for(&mut self, callee: Callee, arguments: &[Term]) -> Signature {
+        let (code, is_question) = (self.address_of(callee), self.path.is_question);
         let mut key: Vec<(usize, Term)> = self.key_among(callee, arguments).collect();
-        // The question's own arguments are all constant, and say nothing about which of them will change.
-        if self.path.is_question {
-            let function = self.function_of(callee);
-            let changes = |place: usize| function.is_none_or(|code| !self.lessons.constant.contains(&(code, place)));
-            let is_in_key = |&(place, term): &(usize, Term)| {
-                key.contains(&(place, term)) || !self.terms.facts(term).is_random && changes(place)
+        let is_learnt = |place: usize| code.is_some_and(|code| self.lessons.constant.contains(&(code, place)));
+        // The states of such an opening share one family, until play comes to a state with all its constants.
+        let is_opening = self.lessons.has_many_starts
+            && (is_question
+                || key.iter().any(|&(place, _)| is_learnt(place) && !self.calls.general.contains(&(callee, place))));
+        if is_question || is_opening {
+            let is_in_key = |&(place, term): &(usize, Term)| match is_learnt(place) {
+                _ if key.contains(&(place, term)) => true,
+                true => is_opening,
+                // The question's own arguments are all constant, and say nothing about which of them will change.
+                false => is_question && !self.terms.facts(term).is_random,
             };
             key = arguments.iter().copied().enumerate().filter(is_in_key).collect();
-            self.calls.assumed_to_change.extend(key.iter().filter_map(|&(place, _)| Some((function?, place))));
+        }
+        if is_question {
+            self.calls.assumed_to_change.extend(key.iter().filter_map(|&(place, _)| Some((code?, place))));
         }
         let mut signature = Signature { callee, arguments: arguments.to_vec(), parameters: Vec::new() };
         for (place, (argument, term)) in (0..).zip(key) {
@@ -362,6 +392,9 @@ impl<'a: 'e, 'e> Tracer<'_, 'a, 'e> {
             };
             let differing: Vec<usize> = (0..arguments.len()).filter(differs).collect();
             if others.len() >= MOST_FAMILIES && !differing.is_empty() {
+                if self.path.is_question && !std::mem::replace(&mut self.lessons.has_many_starts, true) {
+                    return Err(Snag::Afresh);
+                }
                 return Err(self.calls.generalise(callee, differing));
             }
         }

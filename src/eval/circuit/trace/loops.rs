@@ -42,7 +42,7 @@ impl<'a: 'e, 'e> Tracer<'_, 'a, 'e> {
         self.deliver(start, run)
     }
 
-    fn loop_of(&self, run: Then) -> (&'e Loop, Names, Then) {
+    pub(super) fn loop_of(&self, run: Then) -> (&'e Loop, Names, Then) {
         let Sequel::Loop(At(repeated), names, then) = self.sequel(run) else { unreachable!("a run is a loop") };
         (repeated, names.clone(), *then)
     }

@@ -70,9 +70,11 @@ pub struct Lessons {
     pub read_parts: u32,
     /// The code that is left to the tree walker, since more than its mean is used.
     pub walked: FxHashSet<usize>,
-    /// By a function's address and their place, the arguments that the game itself gives as constants, such as the
+    /// By the address of a function or loop and their place, the arguments that the game itself gives as constants, such as the
     /// throws that are left. The question's stay constants too.
     pub constant: FxHashSet<(usize, usize)>,
+    /// Whether the question leads to too many families, as where it opens the game by throwing the dice itself.
+    pub has_many_starts: bool,
     /// Whether the game takes the `max` or `min` of what its calls give, which their means settle only if they are no rolls.
     pub calls_are_certain: bool,
 }
