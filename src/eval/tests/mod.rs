@@ -116,6 +116,13 @@ fn a_turn_is_one_circuit_however_its_throws_are_written() {
     }
 }
 
+/// With more values than one circuit has inputs for.
+#[test]
+fn a_number_that_is_set_back_to_a_constant_stays_in_the_key() {
+    let script = "P((loop at = 1 until at == 0 or at > 6000 { if hit 1/2 then at + 1 else 0 }) == 0)";
+    assert_solved_by_circuits(script);
+}
+
 #[test]
 fn a_slow_cycle_with_many_options_stays_with_circuits() {
     let script = include_str!("../../../benches/play/stakes.dice");

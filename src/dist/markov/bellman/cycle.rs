@@ -24,7 +24,7 @@ const SWEEPS_WITH_POLICIES: std::ops::Range<usize> = 8..100;
 const WORK_PER_POLICY: usize = 4;
 const ENOUGH_SHRINKING: f64 = 100.0;
 /// The first margin and the widest, as shares of the values.
-const MARGINS: [f64; 2] = [power_of_two(-46), power_of_two(-28)];
+const MARGINS: [f64; 2] = [power_of_two(-48), power_of_two(-28)];
 
 #[derive(Clone, Copy)]
 struct Margin {

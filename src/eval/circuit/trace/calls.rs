@@ -1,30 +1,27 @@
 //! Decides where one circuit ends and a new state begins.
 //!
 //! A call is traced in place unless it comes back to the same code with other terms. So `turn(open, dice, 1)` is part of
-//! the circuit of `turn(open, dice, 2)`, while `game(without(open, [box]))` is a state. A state's constant arguments
-//! belong to its family, and the others are its key.
+//! the circuit of `turn(open, dice, 2)`, while `game(without(open, [box]))` is a state.
 
 use std::rc::Rc;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::families::Signature;
 use super::{At, Names, Sequel, Then, Tracer};
 use crate::builtins::{CallContext, arrange};
-use crate::eval::census::Census;
-use crate::eval::circuit::gates::{Family, Gate, Wiring};
-use crate::eval::circuit::grid::Grid;
+use crate::eval::circuit::gates::{Gate, Wiring};
 use crate::eval::circuit::operations::unless_wrong;
-use crate::eval::circuit::terms::{Form, Inputs, Term};
+use crate::eval::circuit::terms::{Form, Term};
 use crate::eval::circuit::{Snag, Traced};
 use crate::eval::survey::address;
 use crate::resolve::program::{Arguments, Code, Expr};
 use crate::value::{Body, Function, Value};
 
-/// Calls of the same code in one circuit may stand this deep, and the same code may have this many families.
-/// Past either, the constants that differ between them become part of the key.
+/// Calls of the same code in one circuit may stand this deep. Past that, the constants that differ between them become
+/// part of the key.
 const MOST_NESTED: usize = 12;
-const MOST_FAMILIES: usize = 48;
 /// The rest of a block with at least this many later states is worth being a state itself.
 const WORTH_A_STATE: usize = 4;
 
@@ -39,29 +36,21 @@ pub enum Callee {
     Rest(Then),
 }
 
-/// A callee, with constants and parameters for its arguments.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Signature {
-    callee: Callee,
-    arguments: Vec<Term>,
-    parameters: Vec<Term>,
-}
-
 #[derive(Default)]
 pub(super) struct Calls {
     /// Each stands for two families: itself and its negative.
-    signatures: IndexSet<Signature, FxBuildHasher>,
+    pub signatures: IndexSet<Signature, FxBuildHasher>,
     /// The callees that begin states, and the addresses of the functions among them.
-    stateful: FxHashSet<Callee>,
-    functions: FxHashSet<usize>,
+    pub stateful: FxHashSet<Callee>,
+    pub functions: FxHashSet<usize>,
     /// The arguments that are part of the key even where they are constant.
     general: FxHashSet<(Callee, usize)>,
     /// The calls in progress in this circuit, and the first arguments of each callee in it with how often it came.
     stack: Vec<(Callee, Vec<Term>)>,
     seen: FxHashMap<Callee, Seen>,
-    key_length: usize,
+    pub key_length: usize,
     /// As `Lessons::constant` has them, the question's constants that were made part of a key.
-    assumed_to_change: FxHashSet<(usize, usize)>,
+    pub assumed_to_change: FxHashSet<(usize, usize)>,
 }
 
 struct Seen {
@@ -81,7 +70,11 @@ impl Calls {
         self.functions.contains(&function)
     }
 
-    fn generalise(&mut self, callee: Callee, places: impl IntoIterator<Item = usize>) -> Snag {
+    pub fn is_general(&self, callee: Callee, place: usize) -> bool {
+        self.general.contains(&(callee, place))
+    }
+
+    pub fn generalise(&mut self, callee: Callee, places: impl IntoIterator<Item = usize>) -> Snag {
         let before = self.general.len();
         self.general.extend(places.into_iter().map(|place| (callee, place)));
         if self.general.len() > before { Snag::Outdated } else { Snag::Unfit }
@@ -89,8 +82,7 @@ impl Calls {
 
     /// For a circuit that has grown too large.
     pub fn generalise_busiest(&mut self) -> Snag {
-        let is_new =
-            |callee: Callee, seen: &Seen| seen.differing.iter().any(|&place| !self.general.contains(&(callee, place)));
+        let is_new = |callee: Callee, seen: &Seen| seen.differing.iter().any(|&place| !self.is_general(callee, place));
         let recursive = self.stack.iter().map(|call| call.0).filter(|callee| !matches!(callee, Callee::Rest(_)));
         let candidates = recursive
             .filter_map(|callee| Some((callee, self.seen.get(&callee)?)))
@@ -103,46 +95,6 @@ impl Calls {
 }
 
 impl<'a: 'e, 'e> Tracer<'_, 'a, 'e> {
-    /// How many families there are so far.
-    pub fn families(&self) -> usize {
-        2 * self.calls.signatures.len()
-    }
-
-    #[inline]
-    pub fn enter_state(&mut self, origin: (Family, u32)) {
-        self.store.enter(origin, &self.calls.signatures[origin.0 as usize / 2].parameters);
-    }
-
-    /// How many states there are, and what the largest family's are made of.
-    pub fn census(&self) -> Census {
-        let states = self.store.states.iter().map(Grid::len).sum();
-        let Some((family, grid)) = self.store.states.iter().enumerate().max_by_key(|(_, grid)| grid.len()) else {
-            return Census::default();
-        };
-        let Signature { callee, arguments, parameters } = &self.calls.signatures[family / 2];
-        let names = match *callee {
-            Callee::Function(function, _) => self
-                .code_of(function)
-                .into_iter()
-                .flat_map(|(_, code)| &code.parameters)
-                .map(|parameter| parameter.0.clone())
-                .collect(),
-            Callee::Round(run) => self.names_of_parts(run),
-            Callee::Rest(_) => Vec::new(),
-        };
-        let names =
-            names.into_iter().zip(arguments).filter(|(_, term)| parameters.contains(term)).map(|(name, _)| name);
-        Census::new(states, names, (0..grid.len()).map(|turn| grid.key(turn)))
-    }
-
-    pub fn family(&mut self, family: Family) -> Traced<Gate> {
-        self.start(false);
-        let Signature { callee, arguments, parameters } = self.calls.signatures[family as usize / 2].clone();
-        self.calls.key_length = parameters.len();
-        let gate = self.in_place(callee, arguments)?;
-        Ok(if family.is_multiple_of(2) { gate } else { self.gates.negative(gate) })
-    }
-
     pub(super) fn code_of(&self, function: Term) -> Option<(Rc<Function>, &'e Code)> {
         let Value::Function(function) = self.value_of(function)? else { return None };
         let Body::Closure(code) = function.body else { return None };
@@ -230,9 +182,9 @@ impl<'a: 'e, 'e> Tracer<'_, 'a, 'e> {
     }
 
     /// The arguments that would be the key.
-    fn key_among(&self, callee: Callee, arguments: &[Term]) -> impl Iterator<Item = (usize, Term)> {
+    pub(super) fn key_among(&self, callee: Callee, arguments: &[Term]) -> impl Iterator<Item = (usize, Term)> {
         let is_in_key = move |&(place, term): &(usize, Term)| match self.terms.form(term) {
-            Form::Constant(_) => self.calls.general.contains(&(callee, place)),
+            Form::Constant(_) => self.calls.is_general(callee, place),
             _ => true,
         };
         arguments.iter().copied().enumerate().filter(is_in_key)
@@ -288,7 +240,7 @@ impl<'a: 'e, 'e> Tracer<'_, 'a, 'e> {
         if is_state && self.calls.stateful.insert(callee) { Err(Snag::Outdated) } else { Ok(false) }
     }
 
-    fn in_place(&mut self, callee: Callee, arguments: Vec<Term>) -> Traced<Gate> {
+    pub(super) fn in_place(&mut self, callee: Callee, arguments: Vec<Term>) -> Traced<Gate> {
         let place = (callee, arguments);
         self.path.merged.insert(place.clone(), None);
         self.calls.stack.push(place.clone());
@@ -310,97 +262,5 @@ impl<'a: 'e, 'e> Tracer<'_, 'a, 'e> {
         self.calls.seen.entry(callee).and_modify(|seen| seen.gate = Some(gate));
         self.path.merged.insert(place, Some(gate));
         Ok(gate)
-    }
-
-    fn function_of(&self, callee: Callee) -> Option<usize> {
-        let Callee::Function(function, _) = callee else { return None };
-        self.code_of(function).map(|(_, code)| address(code))
-    }
-
-    /// The address of a function or a loop, which lasts from one try to the next.
-    fn address_of(&self, callee: Callee) -> Option<usize> {
-        match callee {
-            Callee::Round(run) => Some(address(self.loop_of(run).0)),
-            _ => self.function_of(callee),
-        }
-    }
-
-    /// A question may start in the middle of a turn. Taking the throws that are left for a key would then make a state
-    /// of every throw, so the search starts again once a call shows them to be constants.
-    fn learn_constants(&mut self, callee: Callee, arguments: &[Term]) -> Traced<()> {
-        let Some(code) = self.address_of(callee).filter(|_| !self.path.is_question) else { return Ok(()) };
-        let constants = (0..arguments.len()).filter(|&place| self.terms.atom(arguments[place]).is_some());
-        let known = self.lessons.constant.len();
-        let assumed = constants.map(|place| (code, place)).filter(|it| self.calls.assumed_to_change.contains(it));
-        self.lessons.constant.extend(assumed);
-        if self.lessons.constant.len() > known { Err(Snag::Afresh) } else { Ok(()) }
-    }
-
-    fn signature_for(&mut self, callee: Callee, arguments: &[Term]) -> Signature {
-        let (code, is_question) = (self.address_of(callee), self.path.is_question);
-        let mut key: Vec<(usize, Term)> = self.key_among(callee, arguments).collect();
-        let is_learnt = |place: usize| code.is_some_and(|code| self.lessons.constant.contains(&(code, place)));
-        // The states of such an opening share one family, until play comes to a state with all its constants.
-        let is_opening = self.lessons.has_many_starts
-            && (is_question
-                || key.iter().any(|&(place, _)| is_learnt(place) && !self.calls.general.contains(&(callee, place))));
-        if is_question || is_opening {
-            let is_in_key = |&(place, term): &(usize, Term)| match is_learnt(place) {
-                _ if key.contains(&(place, term)) => true,
-                true => is_opening,
-                // The question's own arguments are all constant, and say nothing about which of them will change.
-                false => is_question && !self.terms.facts(term).is_random,
-            };
-            key = arguments.iter().copied().enumerate().filter(is_in_key).collect();
-        }
-        if is_question {
-            self.calls.assumed_to_change.extend(key.iter().filter_map(|&(place, _)| Some((code?, place))));
-        }
-        let mut signature = Signature { callee, arguments: arguments.to_vec(), parameters: Vec::new() };
-        for (place, (argument, term)) in (0..).zip(key) {
-            if !matches!(self.terms.form(term), Form::Total(_)) {
-                let parameter = self.terms.add(Form::Parameter { place, is_random: self.terms.facts(term).is_random });
-                signature.arguments[argument] = parameter;
-                signature.parameters.push(parameter);
-            }
-        }
-        signature
-    }
-
-    fn state(&mut self, callee: Callee, arguments: &[Term]) -> Traced<Gate> {
-        let (Callee::Function(_, then) | Callee::Round(then) | Callee::Rest(then)) = callee;
-        if !self.is_closed(then) {
-            return Err(Snag::Unfit);
-        }
-        self.learn_constants(callee, arguments)?;
-        let signature = self.signature_for(callee, arguments);
-        let in_key = arguments.iter().zip(&signature.arguments).filter(|(_, own)| signature.parameters.contains(own));
-        let key = in_key
-            .map(|(&term, _)| term)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .map(|term| self.check(term))
-            .collect::<Traced<Inputs>>()?;
-        if !self.calls.signatures.contains(&signature) {
-            let others: Vec<&Signature> = self.calls.signatures.iter().filter(|other| other.callee == callee).collect();
-            let differs = |&place: &usize| {
-                self.terms.atom(signature.arguments[place]).is_some()
-                    && others.iter().any(|other| {
-                        other.arguments[place] != signature.arguments[place]
-                            && self.terms.atom(other.arguments[place]).is_some()
-                    })
-            };
-            let differing: Vec<usize> = (0..arguments.len()).filter(differs).collect();
-            if others.len() >= MOST_FAMILIES && !differing.is_empty() {
-                if self.path.is_question && !std::mem::replace(&mut self.lessons.has_many_starts, true) {
-                    return Err(Snag::Afresh);
-                }
-                return Err(self.calls.generalise(callee, differing));
-            }
-        }
-        self.calls.functions.extend(self.function_of(callee));
-        self.calls.stateful.insert(callee);
-        let family = 2 * self.calls.signatures.insert_full(signature).0 as Family;
-        Ok(self.gates.add(Wiring::State(family, key)))
     }
 }

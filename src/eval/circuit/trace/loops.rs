@@ -156,14 +156,13 @@ impl<'a: 'e, 'e> Tracer<'_, 'a, 'e> {
                 &parts.worth,
             )?);
         }
-        // A constant roll is left to the next round, which can then serve all states that throw those dice.
-        let is_left = |tracer: &Self, term: Term| tracer.terms.atom(term).is_some();
-        let rolled: Inputs = next.iter().copied().filter(|&term| !is_left(self, term)).collect();
+        let is_left = Vec::from_iter((0..next.len()).map(|place| self.is_left_to_next_round(run, place, next[place])));
+        let rolled: Inputs =
+            next.iter().zip(&is_left).filter(|(_, is_left)| !**is_left).map(|(&term, _)| term).collect();
         let onward = self.roll_each(&rolled, &mut Inputs::new(), &mut |tracer, rolled| {
             let mut rolled = rolled.into_iter();
-            let arguments = next
-                .iter()
-                .map(|&term| if is_left(tracer, term) { term } else { rolled.next().expect("it was rolled") });
+            let arguments = (next.iter().zip(&is_left))
+                .map(|(&term, &is_left)| if is_left { term } else { rolled.next().expect("it was rolled") });
             let arguments: Vec<Term> = arguments.chain(left).collect();
             for (place, &argument) in arguments.iter().enumerate() {
                 if !parts.is_total(place) && parts.totals != 0 {
@@ -173,6 +172,15 @@ impl<'a: 'e, 'e> Tracer<'_, 'a, 'e> {
             tracer.enter(Callee::Round(run), arguments)
         })?;
         Ok(amounts.into_iter().fold(onward, |sum, amount| self.gates.plus(amount, sum)))
+    }
+
+    /// A constant roll is, since that round can then serve all states that throw those dice. But a number in the key
+    /// is rolled at once. Its outcomes would be constants again there, and the circuit would grow with each new one.
+    fn is_left_to_next_round(&self, run: Then, place: usize, term: Term) -> bool {
+        match self.value_of(term) {
+            Some(Value::Roll(roll)) if roll.non_number().is_none() => !self.calls.is_general(Callee::Round(run), place),
+            constant => constant.is_some(),
+        }
     }
 
     pub(super) fn round(&mut self, run: Then, arguments: &[Term]) -> Traced<Gate> {

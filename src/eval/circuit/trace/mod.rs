@@ -7,6 +7,7 @@
 mod blocks;
 mod branches;
 mod calls;
+mod families;
 mod loops;
 mod totals;
 mod values;
