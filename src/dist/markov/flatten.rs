@@ -15,6 +15,8 @@ struct Spreader<'a> {
     graph: &'a Graph,
     policy: &'a Policy,
     amounts: Vec<Weight>,
+    /// For each position, the chain's state if it is one.
+    states: Vec<Option<u32>>,
     /// The latest is never led to by another.
     waiting: BinaryHeap<Position>,
     arrived: Vec<Position>,
@@ -25,22 +27,23 @@ struct Spreader<'a> {
 impl Graph {
     /// The first states that play comes to.
     pub fn next_states(&self, from: Position, policy: &Policy, budget: &Budget) -> Result<Table<u32>, Stop> {
-        let mut spreader = Spreader::new(self, policy, budget)?;
+        let mut spreader = Spreader::new(self, policy, &[], budget)?;
         spreader.pay(from, Weight::ONE);
         spreader.spread()?;
         Ok(Table::new(spreader.take()))
     }
 
-    pub(super) fn chain(&self, policy: &Policy, budget: &Budget) -> Result<MarkovChain, Stop> {
-        let (mut chain, mut spreader) = (MarkovChain::default(), Spreader::new(self, policy, budget)?);
+    /// The junctions become states too, after the graph's own. Only a chain without any can count rounds.
+    pub(super) fn chain(&self, policy: &Policy, junctions: &[Position], budget: &Budget) -> Result<MarkovChain, Stop> {
+        let (mut chain, mut spreader) = (MarkovChain::default(), Spreader::new(self, policy, junctions, budget)?);
         let mut next = Vec::new();
-        for &position in self.states() {
+        for &position in self.states().iter().chain(junctions) {
             let (stop, round) = match self.node(position) {
                 node if node.kind == Kind::End => {
                     chain.add_stop();
                     continue;
                 }
-                node if node.starts_round || node.is_waypoint => (Chance::NEVER, position),
+                node if node.starts_round || node.is_waypoint || node.state().is_none() => (Chance::NEVER, position),
                 _ => {
                     let (weights, total) = self.weights(position);
                     (Chance::new(weights[0].clone(), total.clone()), self.targets(position)[1])
@@ -58,10 +61,19 @@ impl Graph {
 }
 
 impl<'a> Spreader<'a> {
-    fn new(graph: &'a Graph, policy: &'a Policy, budget: &'a Budget) -> Result<Spreader<'a>, Stop> {
-        budget.reserve((graph.len() * size_of::<Weight>()) as f64)?;
+    fn new(
+        graph: &'a Graph,
+        policy: &'a Policy,
+        junctions: &[Position],
+        budget: &'a Budget,
+    ) -> Result<Spreader<'a>, Stop> {
+        budget.reserve((graph.len() * size_of::<(Weight, Option<u32>)>()) as f64)?;
+        let mut states: Vec<_> = (0..graph.len() as Position).map(|position| graph.node(position).state()).collect();
+        for (state, &junction) in (graph.states().len() as u32..).zip(junctions) {
+            states[junction as usize] = Some(state);
+        }
         let (amounts, waiting) = (vec![Weight::ZERO; graph.len()], BinaryHeap::new());
-        Ok(Spreader { graph, policy, amounts, waiting, arrived: Vec::new(), total: Weight::ONE, budget })
+        Ok(Spreader { graph, policy, amounts, states, waiting, arrived: Vec::new(), total: Weight::ONE, budget })
     }
 
     fn spread(&mut self) -> Result<(), Stop> {
@@ -102,12 +114,12 @@ impl<'a> Spreader<'a> {
             return *amount += weight;
         }
         *amount = weight;
-        if self.graph.is_state(position) { self.arrived.push(position) } else { self.waiting.push(position) }
+        if self.states[position as usize].is_some() { self.arrived.push(position) } else { self.waiting.push(position) }
     }
 
     fn take(&mut self) -> impl Iterator<Item = (u32, Weight)> {
-        let (graph, amounts) = (self.graph, &mut self.amounts);
-        let entry = move |at: Position| Some((graph.node(at).state()?, std::mem::take(&mut amounts[at as usize])));
+        let (states, amounts) = (&self.states, &mut self.amounts);
+        let entry = move |at: Position| Some((states[at as usize]?, std::mem::take(&mut amounts[at as usize])));
         self.arrived.drain(..).filter_map(entry)
     }
 }

@@ -13,6 +13,7 @@ mod flatten;
 mod game;
 mod graph;
 mod growths;
+mod junctions;
 mod lazy_vector;
 mod lump;
 mod product;

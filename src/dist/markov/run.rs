@@ -1,5 +1,6 @@
 //! The one interface to a loop whose choices are made, whichever arithmetic solves it.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::hash::Hash;
 
@@ -42,9 +43,28 @@ pub struct Run {
 }
 
 enum Model {
-    /// It keeps its graph if that has waypoints, which the chain cannot tell from rounds.
-    Exact(MarkovChain, Table<u32>, Option<Box<rounded::Chain>>),
+    Exact(Exact),
     Rounded(Box<rounded::Chain>),
+}
+
+struct Exact {
+    chain: MarkovChain,
+    start: Table<u32>,
+    /// The graph, if it has waypoints or junctions, which the chain cannot tell from rounds.
+    played: Option<Box<rounded::Chain>>,
+    without_junctions: OnceCell<MarkovChain>,
+}
+
+impl Exact {
+    /// For a graph with no waypoints: a chain in which each move is a round.
+    fn in_rounds(&self, budget: &Budget) -> Result<&MarkovChain, Stop> {
+        let Some(played) = &self.played else { return Ok(&self.chain) };
+        if let Some(known) = self.without_junctions.get() {
+            return Ok(known);
+        }
+        let chain = played.graph.chain(&played.play.policy, &[], budget)?;
+        Ok(self.without_junctions.get_or_init(|| chain))
+    }
 }
 
 impl std::fmt::Debug for Run {
@@ -68,13 +88,14 @@ impl Run {
     ) -> Result<Run, Stop> {
         let model = match graph.arithmetic {
             Arithmetic::Exact => {
-                let (chain, first) =
-                    (graph.chain(&play.policy, budget)?, graph.next_states(start, &play.policy, budget)?);
-                Model::Exact(
-                    chain,
-                    first,
-                    graph.has_waypoints().then(|| Box::new(rounded::Chain { graph, start, play })),
-                )
+                let junctions = if limit.is_none() { graph.junctions(&play.policy, budget)? } else { Vec::new() };
+                let is_needed = graph.has_waypoints() || !junctions.is_empty();
+                Model::Exact(Exact {
+                    chain: graph.chain(&play.policy, &junctions, budget)?,
+                    start: graph.next_states(start, &play.policy, budget)?,
+                    played: is_needed.then(|| Box::new(rounded::Chain { graph, start, play })),
+                    without_junctions: OnceCell::new(),
+                })
             }
             Arithmetic::FloatingPoint => Model::Rounded(Box::new(rounded::Chain { graph, start, play })),
         };
@@ -87,10 +108,11 @@ impl Run {
 
     /// The graph with its choices made, if it has waypoints.
     fn with_waypoints(&self) -> Option<&rounded::Chain> {
-        match &self.model {
-            Model::Exact(.., played) => played.as_deref(),
-            Model::Rounded(played) => Some(&**played).filter(|played| played.graph.has_waypoints()),
-        }
+        let played = match &self.model {
+            Model::Exact(Exact { played, .. }) => played.as_deref(),
+            Model::Rounded(played) => Some(&**played),
+        };
+        played.filter(|played| played.graph.has_waypoints())
     }
 
     /// The same run with a memory, and for each new state the old one and the memory there. It must have waypoints.
@@ -133,7 +155,7 @@ impl Run {
                 Model::Rounded(_) => {
                     (played.gains(if goal.counts_rounds() { goal } else { Goal::Payoff(&size) }, budget)?, sign)
                 }
-                Model::Exact(chain, start, _) => {
+                Model::Exact(Exact { chain, start, .. }) => {
                     let unit =
                         sizes.iter().fold(Fraction::ONE, |unit, size| (size * &unit).denominator().clone() * unit);
                     let whole: Vec<Weight> =
@@ -182,8 +204,10 @@ impl Run {
     /// The last state.
     pub fn ends(&self, budget: &Budget) -> Result<Result<Bounded<Table<u32>>, Unsolved>, Stop> {
         let ends = match (&self.model, &self.limit) {
-            (Model::Exact(chain, start, _), None) => chain.settle(start, budget)?.map(exact).map_err(Unsolved::Stuck),
-            (Model::Exact(chain, start, _), Some(limit)) => Ok(exact(chain.run(start, limit, budget)?)),
+            (Model::Exact(Exact { chain, start, .. }), None) => {
+                chain.settle(start, budget)?.map(exact).map_err(Unsolved::Stuck)
+            }
+            (Model::Exact(Exact { chain, start, .. }), Some(limit)) => Ok(exact(chain.run(start, limit, budget)?)),
             (Model::Rounded(chain), None) => chain.settle(budget)?,
             (Model::Rounded(chain), Some(limit)) => chain.run(limit, budget)?,
         };
@@ -196,7 +220,9 @@ impl Run {
     pub fn rounds(&self, odds: &Weight, budget: &Budget) -> Result<Bounded<(IntDist, bool)>, Stop> {
         match &self.model {
             _ if self.with_waypoints().is_some() => self.remembered_rounds(odds, budget),
-            Model::Exact(chain, start, _) => chain.rounds(start, self.limit.as_ref(), odds, budget).map(exact),
+            Model::Exact(model) => {
+                model.in_rounds(budget)?.rounds(&model.start, self.limit.as_ref(), odds, budget).map(exact)
+            }
             Model::Rounded(chain) => chain.rounds(self.limit.as_ref(), odds.to_f64().value(), budget),
         }
     }
@@ -204,10 +230,12 @@ impl Run {
     /// It must have `ends`.
     pub fn mean_rounds(&self, budget: &Budget) -> Result<Bounded<Fraction>, Stop> {
         match &self.model {
-            Model::Exact(.., Some(_)) => Ok(exact(
+            Model::Exact(_) if self.with_waypoints().is_some() => Ok(exact(
                 self.gains(Goal::Rounds, budget)?.value.into_values().fold(Fraction::ZERO, |sum, part| sum + part),
             )),
-            Model::Exact(chain, start, _) => chain.mean_rounds(start, self.limit.as_ref(), budget).map(exact),
+            Model::Exact(model) => {
+                model.in_rounds(budget)?.mean_rounds(&model.start, self.limit.as_ref(), budget).map(exact)
+            }
             Model::Rounded(chain) => chain.mean_rounds(self.limit.as_ref(), budget),
         }
     }

@@ -76,6 +76,32 @@ fn the_exact_answer_lies_within_the_bound() {
 }
 
 #[test]
+fn junctions_leave_no_trace() {
+    let (budget, policy, mut with_some) = (&Budget::default(), &super::Policy::default(), 0);
+    for seed in 0..200 {
+        let (mut rng, mut graph) = (Rng::with_seed(seed), Graph::new(Arithmetic::Exact));
+        let mut positions: Vec<Position> = (0..STATES).map(|_| graph.add_state(budget).unwrap()).collect();
+        for state in 2..STATES {
+            let latest = &positions[positions.len().saturating_sub(rng.usize(1..12))..];
+            let targets: Vec<Position> = (0..rng.u8(3..7)).map(|_| *rng.choice(latest).unwrap()).collect();
+            let odds = graph.odds(&Vec::from_iter(targets.iter().map(|_| rng.u8(1..7).into())), budget).unwrap();
+            positions.push(graph.add_roll(odds, &targets, budget).unwrap());
+            graph.share();
+            let stop = Chance::new(u8::from(rng.u8(..4) == 0), 7_u8);
+            graph.set_round(state, &stop, positions[positions.len() - 1], budget).unwrap();
+        }
+        let junctions = graph.junctions(policy, budget).unwrap();
+        with_some += usize::from(!junctions.is_empty());
+        let [plain, joined] = [&[][..], &junctions].map(|junctions| {
+            let ends = graph.chain(policy, junctions, budget).unwrap().settle(&Table::certain(STATES - 1), budget);
+            ends.unwrap().map(|ends| chances(&ends)).map_err(|stuck| (stuck.state, stuck.chance.fraction()))
+        });
+        assert_eq!(plain, joined, "seed {seed}");
+    }
+    assert!(with_some > 50, "{with_some}");
+}
+
+#[test]
 fn the_exact_value_of_a_game_lies_within_the_bound() {
     let (budget, mut compared) = (&Budget::default(), 0);
     for seed in 0..400 {
