@@ -35,6 +35,8 @@ pub struct Line {
     /// The place in the key that differs, and the terms at all other places.
     pub place: usize,
     pub others: Inputs,
+    /// How many moves lie on it.
+    pub length: usize,
 }
 
 impl Point {
@@ -58,13 +60,13 @@ impl Moves {
             let on = |line: &Line| later.iter().map_while(state).take_while(|&state| line.has(state)).count();
             let through_first = state(first).into_iter().flat_map(|(family, key)| {
                 let others = move |place: usize| [&key[..place], &key[place + 1..]].concat().into();
-                (0..key.len()).map(move |place| Line { family, place, others: others(place) })
+                (0..key.len()).map(move |place| Line { family, place, others: others(place), length: 0 })
             });
             match through_first.map(|line| (on(&line), line)).max_by_key(|(length, _)| *length) {
                 Some((length @ WORTH_A_LINE.., line)) => {
                     let sums = later[..length].iter().flat_map(state).map(|(_, key)| as_sum(key[line.place], terms));
                     points.extend(sums.map(|(base, amount)| Point { line: lines.len() as u32 + 1, base, amount }));
-                    lines.push(line);
+                    lines.push(Line { length, ..line });
                 }
                 _ => points.push(Point::default()),
             }

@@ -171,7 +171,7 @@ impl Run<'_, '_, '_> {
         if !self.store.states[line.family as usize].is_array() {
             return Ok(0);
         }
-        let first = &points[places[0] as usize];
+        let (first, places) = (&points[places[0] as usize], &places[..line.length.min(places.len())]);
         if self.store.values[first.base as usize].0 < self.store.visit {
             let mut on_line =
                 places.iter().map(|&place| &points[place as usize]).take_while(|it| it.line == first.line);

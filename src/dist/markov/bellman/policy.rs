@@ -1,19 +1,18 @@
 //! The equations of a component with only the options that are best for now, which are far quicker to sweep.
 
+use smallvec::SmallVec;
+
 use super::formula::{Formula, operations};
 use super::iteration::{Member, System};
-use super::{Interval, Operand, Operation};
-use crate::dist::markov::Side;
+use super::{Equations, Interval, Operand, Operation};
 
 #[derive(Default)]
 pub(super) struct Policy {
     members: Vec<Member>,
     formula: Formula,
-    /// For the equation at hand: where each operation starts, and what its result has become.
+    /// For the equation at hand: where each operation starts, and what its result has become if it is needed.
     starts: Vec<usize>,
     results: Vec<Option<Operand>>,
-    operands: Vec<Operand>,
-    written: Operand,
 }
 
 impl Policy {
@@ -28,48 +27,45 @@ impl Policy {
             operations(equation)
                 .scan(0, |start, (_, operands)| Some(std::mem::replace(start, *start + Formula::length_of(operands)))),
         );
+        let kept = |place: usize| kept_of(&equation[self.starts[place]..], values[place], values);
         self.results.clear();
-        self.results.resize(self.starts.len(), None);
-        self.written = 0;
-        let first = self.formula.0.len() as u32;
-        let result = self.copy(self.starts.len() as Operand - 1, equation, values);
-        if self.written.checked_sub(1) != Some(result) {
-            self.formula.push(Operation::Best(Side::Maximiser), &[result]);
+        self.results.resize(self.starts.len() - 1, None);
+        self.results.push(Some(0));
+        for place in (0..self.starts.len()).rev() {
+            if self.results[place].is_some() {
+                let earlier = kept(place).1.into_iter().filter(|&operand| operand < Equations::FIRST);
+                earlier.for_each(|operand| self.results[operand as usize] = Some(0));
+            }
+        }
+        let (first, mut written) = (self.formula.0.len() as u32, 0);
+        for place in 0..self.starts.len() {
+            if self.results[place].is_none() {
+                continue;
+            }
+            let (operation, mut operands) = kept(place);
+            for operand in &mut operands {
+                *operand = self.results.get(*operand as usize).copied().flatten().unwrap_or(*operand);
+            }
+            self.results[place] = Some(match (operation, &operands[..]) {
+                // The last operation must give the state's value.
+                (Operation::Best(_), &[only]) if place + 1 < self.starts.len() || only + 1 == written => only,
+                _ => {
+                    self.formula.push(operation, &operands);
+                    written += 1;
+                    written - 1
+                }
+            });
         }
         self.members.push((state as Operand, first..self.formula.0.len() as u32));
     }
+}
 
-    fn copy(&mut self, operand: Operand, equation: &[u32], values: &[Interval]) -> Operand {
-        let start = match self.results.get(operand as usize) {
-            None => return operand,
-            Some(&Some(copied)) => return copied,
-            Some(None) => self.starts[operand as usize],
-        };
-        let (operation, mut operands) = operations(&equation[start..]).next().expect("one starts there");
-        let best;
-        if let Operation::Best(_) = operation {
-            // The two ends can have different options for their best.
-            let gives = |end: usize| {
-                let is_best = |&&option: &&Operand| values[option as usize][end] == values[operand as usize][end];
-                *operands.iter().find(is_best).unwrap_or(&operands[0])
-            };
-            best = [gives(0), gives(1)];
-            operands = &best[usize::from(best[0] == best[1])..];
-        }
-        let first = self.operands.len();
-        for &input in operands {
-            let copied = self.copy(input, equation, values);
-            self.operands.push(copied);
-        }
-        let result = match (operation, &self.operands[first..]) {
-            (Operation::Best(_), &[only]) => only,
-            (_, operands) => {
-                self.formula.push(operation, operands);
-                self.written += 1;
-                self.written - 1
-            }
-        };
-        self.operands.truncate(first);
-        *self.results[operand as usize].insert(result)
-    }
+/// The first operation of some words, without the options that give neither end of its result.
+fn kept_of(words: &[u32], result: Interval, values: &[Interval]) -> (Operation, SmallVec<[Operand; 16]>) {
+    let (operation, operands) = operations(words).next().expect("one starts there");
+    let Operation::Best(_) = operation else { return (operation, operands.into()) };
+    let gives = |end: usize| operands.iter().find(|&&option| values[option as usize][end] == result[end]);
+    let mut best: SmallVec<_> = (0..2).map(|end| *gives(end).unwrap_or(&operands[0])).collect();
+    best.dedup();
+    (operation, best)
 }

@@ -34,8 +34,8 @@ pub struct ExactValues<'a> {
 }
 
 fn times(number: &IBig, factor: &Weight, budget: &Budget) -> Result<IBig, Stop> {
-    let (sign, size) = number.clone().into_parts();
-    Ok(IBig::from_parts(sign, product(&size, factor, budget)?))
+    let size = number.as_ubig().map_or_else(|| Cow::Owned(number.unsigned_abs()), Cow::Borrowed);
+    Ok(IBig::from_parts(number.sign(), product(&size, factor, budget)?))
 }
 
 impl<'a> ExactValues<'a> {
@@ -103,7 +103,10 @@ impl<'a> ExactValues<'a> {
             let (numerator, since) = &self.numerators[account];
             *(if *since == ON_TRIAL { &mut on_trial } else { &mut settled }) += times(numerator, weight, budget)?;
         }
-        let (sign, sum) = (times(&settled, &self.trial_scale, budget)? + on_trial).into_parts();
+        if !self.trial_scale.is_one() {
+            settled = times(&settled, &self.trial_scale, budget)?;
+        }
+        let (sign, sum) = (settled + on_trial).into_parts();
         budget.spend(50 + 3 * length(&sum) * length(total))?;
         let (mut mean, remainder) = sum.div_rem(total);
         let mut growth = Weight::ONE;
