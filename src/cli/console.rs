@@ -11,7 +11,7 @@ use super::files;
 use super::status::{FAILURE, SUCCESS};
 use crate::terminal;
 
-const PROGRESS_WIDTH: usize = 60;
+const PROGRESS_WIDTH: usize = 72;
 
 /// The whole seconds on the progress line, or 0 when there is none.
 static SECONDS_SHOWN: AtomicU64 = AtomicU64::new(0);

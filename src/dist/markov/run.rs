@@ -43,7 +43,7 @@ pub struct Run {
 }
 
 enum Model {
-    Exact(Exact),
+    Exact(Box<Exact>),
     Rounded(Box<rounded::Chain>),
 }
 
@@ -51,7 +51,7 @@ struct Exact {
     chain: MarkovChain,
     start: Table<u32>,
     /// The graph, if it has waypoints or junctions, which the chain cannot tell from rounds.
-    played: Option<Box<rounded::Chain>>,
+    played: Option<rounded::Chain>,
     without_junctions: OnceCell<MarkovChain>,
 }
 
@@ -90,12 +90,12 @@ impl Run {
             Arithmetic::Exact => {
                 let junctions = if limit.is_none() { graph.junctions(&play.policy, budget)? } else { Vec::new() };
                 let is_needed = graph.has_waypoints() || !junctions.is_empty();
-                Model::Exact(Exact {
+                Model::Exact(Box::new(Exact {
                     chain: graph.chain(&play.policy, &junctions, budget)?,
                     start: graph.next_states(start, &play.policy, budget)?,
-                    played: is_needed.then(|| Box::new(rounded::Chain { graph, start, play })),
+                    played: is_needed.then_some(rounded::Chain { graph, start, play }),
                     without_junctions: OnceCell::new(),
-                })
+                }))
             }
             Arithmetic::FloatingPoint => Model::Rounded(Box::new(rounded::Chain { graph, start, play })),
         };
@@ -109,7 +109,7 @@ impl Run {
     /// The graph with its choices made, if it has waypoints.
     fn with_waypoints(&self) -> Option<&rounded::Chain> {
         let played = match &self.model {
-            Model::Exact(Exact { played, .. }) => played.as_deref(),
+            Model::Exact(model) => model.played.as_ref(),
             Model::Rounded(played) => Some(&**played),
         };
         played.filter(|played| played.graph.has_waypoints())
@@ -155,12 +155,12 @@ impl Run {
                 Model::Rounded(_) => {
                     (played.gains(if goal.counts_rounds() { goal } else { Goal::Payoff(&size) }, budget)?, sign)
                 }
-                Model::Exact(Exact { chain, start, .. }) => {
+                Model::Exact(model) => {
                     let unit =
                         sizes.iter().fold(Fraction::ONE, |unit, size| (size * &unit).denominator().clone() * unit);
                     let whole: Vec<Weight> =
                         sizes.iter().map(|size| (size * &unit).into_parts().0.into_parts().1).collect();
-                    (exact(chain.gains(start, &whole, budget)?), sign / unit)
+                    (exact(model.chain.gains(&model.start, &whole, budget)?), sign / unit)
                 }
             };
             part.value.into_iter().for_each(|(end, gain)| *sums.value.entry(end).or_default() += gain * &scale);
@@ -204,10 +204,10 @@ impl Run {
     /// The last state.
     pub fn ends(&self, budget: &Budget) -> Result<Result<Bounded<Table<u32>>, Unsolved>, Stop> {
         let ends = match (&self.model, &self.limit) {
-            (Model::Exact(Exact { chain, start, .. }), None) => {
-                chain.settle(start, budget)?.map(exact).map_err(Unsolved::Stuck)
+            (Model::Exact(model), None) => {
+                model.chain.settle(&model.start, budget)?.map(exact).map_err(Unsolved::Stuck)
             }
-            (Model::Exact(Exact { chain, start, .. }), Some(limit)) => Ok(exact(chain.run(start, limit, budget)?)),
+            (Model::Exact(model), Some(limit)) => Ok(exact(model.chain.run(&model.start, limit, budget)?)),
             (Model::Rounded(chain), None) => chain.settle(budget)?,
             (Model::Rounded(chain), Some(limit)) => chain.run(limit, budget)?,
         };
