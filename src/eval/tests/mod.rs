@@ -89,6 +89,20 @@ fn fights_agree_with_the_tree_walker() {
     }
 }
 
+/// Each reply is a junction of the exact chain, which must count neither as a round nor towards a total.
+#[test]
+fn a_reply_is_no_round_of_its_own() {
+    let duel = "let duel = loop (a, b, paid) = (12, 12, 0) until a <= 0 or b <= 0 {
+        roll b = b - (hit 60% -> d4)
+        if b <= 0 then (a, b, PAID) else (a - (hit 55% -> d4), b, PAID)
+    }";
+    for (paid, question) in
+        [("0", "mean_rounds(duel)"), ("paid + 2", "mean_rounds(duel)"), ("paid + 2", "mean(duel[3])")]
+    {
+        assert_solved_by_circuits(&format!("{}\n{question}", duel.replace("PAID", paid)));
+    }
+}
+
 /// A card of four boxes for four d5, with a round or a call for each throw. A turn must not become a state for each.
 #[test]
 fn a_turn_is_one_circuit_however_its_throws_are_written() {
