@@ -15,11 +15,12 @@ struct Spreader<'a> {
     graph: &'a Graph,
     policy: &'a Policy,
     amounts: Vec<Weight>,
-    /// For each position, the chain's state if it is one.
-    states: Vec<Option<u32>>,
+    /// In rising order.
+    junctions: &'a [Position],
     /// The latest is never led to by another.
     waiting: BinaryHeap<Position>,
-    arrived: Vec<Position>,
+    /// Each with its state in the chain.
+    arrived: Vec<(Position, u32)>,
     total: Weight,
     budget: &'a Budget,
 }
@@ -64,16 +65,12 @@ impl<'a> Spreader<'a> {
     fn new(
         graph: &'a Graph,
         policy: &'a Policy,
-        junctions: &[Position],
+        junctions: &'a [Position],
         budget: &'a Budget,
     ) -> Result<Spreader<'a>, Stop> {
-        budget.reserve((graph.len() * size_of::<(Weight, Option<u32>)>()) as f64)?;
-        let mut states: Vec<_> = (0..graph.len() as Position).map(|position| graph.node(position).state()).collect();
-        for (state, &junction) in (graph.states().len() as u32..).zip(junctions) {
-            states[junction as usize] = Some(state);
-        }
+        budget.reserve((graph.len() * size_of::<Weight>()) as f64)?;
         let (amounts, waiting) = (vec![Weight::ZERO; graph.len()], BinaryHeap::new());
-        Ok(Spreader { graph, policy, amounts, states, waiting, arrived: Vec::new(), total: Weight::ONE, budget })
+        Ok(Spreader { graph, policy, amounts, junctions, waiting, arrived: Vec::new(), total: Weight::ONE, budget })
     }
 
     fn spread(&mut self) -> Result<(), Stop> {
@@ -97,7 +94,7 @@ impl<'a> Spreader<'a> {
             self.total = product(&self.total, &growth, budget)?;
             check_bits(log2(&self.total))?;
             budget.spend(10 * (self.waiting.len() + self.arrived.len()))?;
-            for &open in self.waiting.iter().chain(&self.arrived) {
+            for &open in self.waiting.iter().chain(self.arrived.iter().map(|(position, _)| position)) {
                 self.amounts[open as usize] = product(&self.amounts[open as usize], &growth, budget)?;
             }
         }
@@ -114,12 +111,14 @@ impl<'a> Spreader<'a> {
             return *amount += weight;
         }
         *amount = weight;
-        if self.states[position as usize].is_some() { self.arrived.push(position) } else { self.waiting.push(position) }
+        let junction = || Some((self.graph.states().len() + self.junctions.binary_search(&position).ok()?) as u32);
+        match self.graph.node(position).state().or_else(junction) {
+            Some(state) => self.arrived.push((position, state)),
+            None => self.waiting.push(position),
+        }
     }
 
     fn take(&mut self) -> impl Iterator<Item = (u32, Weight)> {
-        let (states, amounts) = (&self.states, &mut self.amounts);
-        let entry = move |at: Position| Some((states[at as usize]?, std::mem::take(&mut amounts[at as usize])));
-        self.arrived.drain(..).filter_map(entry)
+        self.arrived.drain(..).map(|(at, state)| (state, std::mem::take(&mut self.amounts[at as usize])))
     }
 }

@@ -45,11 +45,16 @@ fn offset((least, length): (i32, u32), atom: Atom) -> Option<usize> {
     Some(atom.rank().wrapping_sub(least).cast_unsigned()).filter(|&offset| offset < length).map(|it| it as usize)
 }
 
+/// Where some atoms lie in an array of just these axes.
+#[inline(always)]
+fn cell_among(axes: &[(i32, u32)], atoms: &[Atom]) -> Option<usize> {
+    axes.iter().zip(atoms).try_fold(0, |cell, (&axis, &atom)| Some(cell * axis.1 as usize + offset(axis, atom)?))
+}
+
 impl Grid {
     #[inline(always)]
     fn cell(&self, key: &[Atom]) -> Option<usize> {
-        let mut places = self.axes.get(..key.len())?.iter().zip(key);
-        places.try_fold(0, |cell, (&axis, &atom)| Some(cell * axis.1 as usize + offset(axis, atom)?))
+        cell_among(self.axes.get(..key.len())?, key)
     }
 
     #[inline(always)]
@@ -68,14 +73,8 @@ impl Grid {
     #[inline(always)]
     pub fn row(&self, place: usize, others: &[Atom]) -> Option<Row<'_>> {
         let (before, [along, after @ ..]) = self.axes.split_at_checked(place)? else { return None };
-        let (mut first, mut stride) = (0, 1);
-        for (axis, &atom) in before.iter().zip(others) {
-            first = first * axis.1 as usize + offset(*axis, atom)?;
-        }
-        first *= along.1 as usize;
-        for (axis, &atom) in after.iter().zip(&others[place..]) {
-            (first, stride) = (first * axis.1 as usize + offset(*axis, atom)?, stride * axis.1 as usize);
-        }
+        let stride: usize = after.iter().map(|axis| axis.1 as usize).product();
+        let first = cell_among(before, others)? * along.1 as usize * stride + cell_among(after, &others[place..])?;
         Some(Row { cells: &self.cells[first..], stride, axis: *along })
     }
 

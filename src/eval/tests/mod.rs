@@ -19,6 +19,14 @@ fn session(few_states: usize) -> Session {
     session
 }
 
+/// In floating point, where circuits try before the tree walker.
+fn session_with_circuits() -> Session {
+    let mut session = session(20);
+    session.set_approximate(true);
+    session.state.quick = None;
+    session
+}
+
 fn answer(report: &Report) -> Result<&Answer, &str> {
     match report.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
         Some(error) => Err(error.code),
@@ -47,9 +55,7 @@ fn circuits_agree_with_the_tree_walker() {
     for seed in seeds() {
         let script = games::any_game(&mut Rng::with_seed(seed), true).with_mean();
         let exact = session(20).run("game.dice", &script);
-        let mut rounding = session(20);
-        rounding.set_approximate(true);
-        rounding.state.quick = None;
+        let mut rounding = session_with_circuits();
         assert_within_bound(&exact, &rounding.run("game.dice", &script), &format!("seed {seed}:\n{script}"));
         (by_circuits, solved) =
             (by_circuits + rounding.state.solved_by_circuits, solved + usize::from(answer(&exact).is_ok()));
@@ -59,9 +65,7 @@ fn circuits_agree_with_the_tree_walker() {
 
 /// Asserts that circuits solve it, and agree with the exact answer. Gives how many states they took.
 fn assert_solved_by_circuits(script: &str) -> usize {
-    let mut rounding = session(20);
-    rounding.set_approximate(true);
-    rounding.state.quick = None;
+    let mut rounding = session_with_circuits();
     assert_within_bound(&session(20).run("game.dice", script), &rounding.run("game.dice", script), script);
     assert_eq!(rounding.state.solved_by_circuits, 1, "{script}");
     rounding.state.states_in_circuits
@@ -169,9 +173,7 @@ fn circuits_take_the_highest_only_of_what_is_certain() {
         let best = best.replace('A', a).replace('B', b);
         let script =
             format!("fn game(a, b) = if a <= 0 then ({end}) else mean({{ roll x = d3; {best} }})\nmean(game(3, 1))");
-        let mut rounding = session(20);
-        rounding.set_approximate(true);
-        rounding.state.quick = None;
+        let mut rounding = session_with_circuits();
         assert_within_bound(&session(20).run("game.dice", &script), &rounding.run("game.dice", &script), &script);
         by_circuits += rounding.state.solved_by_circuits;
     }

@@ -23,6 +23,8 @@ const SWEEPS_WITH_POLICIES: std::ops::Range<usize> = 8..100;
 /// A policy is followed for the work of so many whole sweeps, or until its steps have shrunk by this factor.
 const WORK_PER_POLICY: usize = 4;
 const ENOUGH_SHRINKING: f64 = 100.0;
+/// Small steps get as many sweeps to come to rest as the large ones took, and this many more.
+const SPARE_SWEEPS: usize = 8;
 /// The first margin and the widest, as shares of the values.
 const MARGINS: [f64; 2] = [power_of_two(-48), power_of_two(-28)];
 
@@ -45,8 +47,8 @@ struct Steps {
 }
 
 impl Solver {
-    pub(super) fn settle(&mut self, system: System, poll: Poll) -> Result<(), Unsettled> {
-        let work = self.work_of(system);
+    /// `work` is that of one sweep.
+    pub(super) fn settle(&mut self, system: System, work: usize, poll: Poll) -> Result<(), Unsettled> {
         // A small component costs little however slow it is.
         let is_large = self.words > SMALL_GAME || system.members.len() > FEW_MEMBERS;
         let most_sweeps = MOST_SWEEPS[usize::from(is_large)].max(SMALL_GAME / work).min(MOST_SWEEPS[1]);
@@ -71,7 +73,7 @@ impl Solver {
                 false => large_sweeps += 1,
             }
             // What keeps small steps from coming to rest is rounding, or play that never ends.
-            if steps.are_at_rest() || small_sweeps > large_sweeps + SWEEPS_WITH_POLICIES.start {
+            if steps.are_at_rest() || small_sweeps > large_sweeps + SPARE_SWEEPS {
                 margin = Margin { share: 8.0 * margin.share, least: margin.least.max(margin.share * steps.size) };
                 small_sweeps = 0;
             }

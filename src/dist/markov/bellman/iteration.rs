@@ -70,15 +70,16 @@ impl Solver {
         for (count, has_cycle) in batch.components.drain(..) {
             let members = later.split_off(..count as usize).expect("the counts add up");
             let system = System { members, words: &batch.words };
-            self.words += self.work_of(system);
+            let work = self.work_of(system);
+            self.words += work;
             if !has_cycle {
                 self.sweep(system, poll, |_, values, state, value| values[state] = value)?;
             } else if members.len() > SHORT_CYCLE {
-                self.settle(system, poll)?;
+                self.settle(system, work, poll)?;
             } else {
                 let weights = self.tables.weights.len();
                 let system = folded.fold(system, &mut self.tables, &mut self.values, &mut self.inner);
-                self.settle(system, poll)?;
+                self.settle(system, self.work_of(system), poll)?;
                 self.tables.weights.truncate(weights);
                 self.values.truncate(batch.values);
             }

@@ -86,9 +86,7 @@ impl Equations {
     /// Must be called for each state that the present equation uses.
     #[inline]
     pub fn mention(&mut self, state: Operand) {
-        if self.earliest[state as usize] != SOLVED {
-            self.onward.push(state);
-        }
+        self.mention_all(&[state]);
     }
 
     #[inline]

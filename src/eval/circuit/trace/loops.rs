@@ -174,8 +174,8 @@ impl<'a: 'e, 'e> Tracer<'_, 'a, 'e> {
         Ok(amounts.into_iter().fold(onward, |sum, amount| self.gates.plus(amount, sum)))
     }
 
-    /// A constant roll is, since that round can then serve all states that throw those dice. But a number in the key
-    /// is rolled at once. Its outcomes would be constants again there, and the circuit would grow with each new one.
+    /// A constant roll is left to the next round, which can then serve all states that throw those dice. A number in
+    /// the key is rolled at once: its outcomes would be constants again there, and each new one would grow the circuit.
     fn is_left_to_next_round(&self, run: Then, place: usize, term: Term) -> bool {
         match self.value_of(term) {
             Some(Value::Roll(roll)) if roll.non_number().is_none() => !self.calls.is_general(Callee::Round(run), place),

@@ -71,8 +71,8 @@ pub struct Lessons {
     pub read_parts: u32,
     /// The code that is left to the tree walker, since more than its mean is used.
     pub walked: FxHashSet<usize>,
-    /// By the address of a function or loop and their place, the arguments that the game itself gives as constants, such as the
-    /// throws that are left. The question's stay constants too.
+    /// By the address of a function or loop and their place, the arguments that the game itself gives as constants,
+    /// such as the throws that are left. The question's stay constants too.
     pub constant: FxHashSet<(usize, usize)>,
     /// Whether the question leads to too many families, as where it opens the game by throwing the dice itself.
     pub has_many_starts: bool,
